@@ -243,7 +243,7 @@ Resources:
                 Resource: !Sub ${TableArn}/index/by_owner
                 Condition:
                   ForAllValues:StringLike:
-                    dynamodb:LeadingKeys: ["GROUPS#*", "REPORTS#*"]
+                    dynamodb:LeadingKeys: ["GROUPS#*", "REPORTS#*", "NOTICES#*"]
               - Effect: Allow
                 Action: dynamodb:Query
                 Resource: !Sub ${TableArn}/index/by_source
@@ -372,7 +372,7 @@ Resources:
                 Resource: !Sub ${TableArn}/index/by_owner
                 Condition:
                   ForAllValues:StringLike:
-                    dynamodb:LeadingKeys: ["QUESTIONS#*", "REPORTS#*", "GROUPS#*"]
+                    dynamodb:LeadingKeys: ["QUESTIONS#*", "NOTICES#*", "REPORTS#*", "GROUPS#*"]
               - Effect: Allow
                 Action: dynamodb:Query
                 Resource: !Sub ${TableArn}/index/open

@@ -37,6 +37,7 @@ pub(crate) trait Adapter: Sync {
     fn is_offered(&self, channels: &Channels) -> bool;
 
     /// A chat gives the message that has the buttons, so that it can later show the outcome.
+    /// A notice goes with no way to answer, and its message is never edited.
     async fn send(
         &self,
         services: Services<'_>,

@@ -43,9 +43,11 @@ impl Channels {
 
 impl Services<'_> {
     pub async fn send(self, sending: Sending<'_>) -> Result<Option<SentMessage>, SendError> {
+        let has_an_outcome_to_show = !sending.shown.question.is_notice;
         let send = adapter(sending.delivery.to.channel).send(self, sending);
         let timed_out = |_| SendError::Passing("sending took too long".into());
-        tokio::time::timeout(LONGEST_SEND, send).await.map_err(timed_out)?
+        let sent = tokio::time::timeout(LONGEST_SEND, send).await.map_err(timed_out)??;
+        Ok(sent.filter(|_| has_an_outcome_to_show))
     }
 
     pub async fn receive(

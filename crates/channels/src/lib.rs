@@ -18,6 +18,7 @@ pub mod webhook;
 use askback_core::access::StackSecret;
 use askback_core::asking::Question;
 use askback_core::limits::Limits;
+use askback_core::origin::Origin;
 use askback_core::people::Members;
 use askback_core::text::Text;
 use askback_lambda::settings;
@@ -65,10 +66,17 @@ pub struct Services<'a> {
     pub secret: &'a StackSecret,
 }
 
-/// A whole question, for one reader. Each channel makes its own message of it.
+/// A whole question or notice, for one reader. Each channel makes its own message of it.
 #[derive(Clone, Copy)]
 pub struct Shown<'a> {
     pub reader: &'a Reader,
     pub question: &'a Question,
     pub context: Option<&'a Text>,
+}
+
+impl Shown<'_> {
+    /// A notice's page, which asks for sign-in.
+    fn notice_url(self, web: &Origin) -> String {
+        format!("{web}/notices/{}", self.question.notice_id())
+    }
 }

@@ -72,6 +72,7 @@ id!(PersonId, "person_");
 id!(ConnectionId, "conn_");
 id!(GrantId, "grant_");
 id!(QuestionId, "q_");
+id!(NoticeId, "notice_");
 id!(ProjectId, "proj_");
 id!(GroupId, "group_");
 id!(ReportId, "report_");

@@ -3,6 +3,7 @@
 mod context;
 mod feedback;
 mod headers;
+mod notices;
 mod page;
 mod reader;
 mod reasons;

@@ -7,6 +7,7 @@ use crate::Wording;
 
 const PHRASES: &[(&str, &str)] = &[
     ("the question expired before it could be sent", "la question a expiré avant l’envoi"),
+    ("the notice could not be sent in time", "l’avis n’a pas pu être envoyé à temps"),
     ("the person may no longer use this server", "vous n’avez plus accès à ce serveur"),
     ("the server could not reach its storage", "le serveur n’a pas pu joindre son stockage"),
     ("sending took too long", "l’envoi a pris trop de temps"),

@@ -136,6 +136,6 @@ fn describe(tool: Tool) -> model::Tool {
         Tool::AskHuman | Tool::WaitForAnswer => {
             described.with_meta(MetaObject(object(json!({"anthropic/alwaysLoad": true}))))
         }
-        Tool::CancelQuestion | Tool::ListQuestions => described,
+        Tool::CancelQuestion | Tool::ListQuestions | Tool::NotifyHuman => described,
     }
 }

@@ -16,7 +16,9 @@ impl Notifier {
         let store = &self.store;
         let Some(follow_up) = store.follow_up(id).await? else { return Ok(()) };
         let began = store.now();
-        let Some(question) = store.call_voters(id, &self.members, self.limits).await? else {
+        let question = store.call_voters(id, &self.members, self.limits).await?;
+        // No outcome follows a notice's deadline.
+        let Some(question) = question.filter(|it| !(it.is_notice && it.is_overdue(began))) else {
             return store.rest(&follow_up, None).await;
         };
         let (chats, channel) = tokio::join!(

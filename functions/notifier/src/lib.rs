@@ -70,7 +70,7 @@ impl Notifier {
         let store = &self.store;
         let (delivery, question, person) = tokio::try_join!(
             store.delivery(offered.question, offered.number),
-            store.stored_question(offered.question),
+            store.question_or_notice(offered.question),
             store.person(offered.to.person),
         )?;
         let (Some(ready), Some(question), Some(person)) =

@@ -81,8 +81,10 @@ impl Notifier {
             self.note_failure(follow_up, REDRAWING, question, &error).await?;
         }
         match question.outcome {
-            None => self.mention_new_steps(&channel, follow_up, message, quorum).await,
-            Some(_) => Ok(()),
+            None if !question.is_notice => {
+                self.mention_new_steps(&channel, follow_up, message, quorum).await
+            }
+            _ => Ok(()),
         }
     }
 

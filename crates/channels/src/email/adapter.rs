@@ -3,6 +3,7 @@
 use askback_core::delivery::{AnswerLink, SendError, SentMessage};
 use async_trait::async_trait;
 
+use super::agent_notice::notice_mail;
 use super::{QuestionMail, announcement};
 use crate::adapter::{Adapter, Sending};
 use crate::{Channels, Services};
@@ -23,6 +24,7 @@ impl Adapter for Email {
         let Sending { delivery, shown, person, web } = sending;
         let link = &AnswerLink::sign(services.secret, delivery);
         let mail = match person.is_protected() {
+            _ if shown.question.is_notice => notice_mail(shown, web),
             true => announcement(shown, web),
             false => QuestionMail { shown, link, web }.compose(),
         };

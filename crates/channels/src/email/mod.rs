@@ -1,6 +1,7 @@
 //! Mail, through SES.
 
 mod adapter;
+mod agent_notice;
 mod announcement;
 mod bounce;
 mod code;

@@ -63,6 +63,6 @@ impl QuestionMail<'_> {
 }
 
 /// Marks each line as the agent's, so that none can pass for an option or for the sender.
-fn quoted(text: impl Display) -> String {
+pub(super) fn quoted(text: impl Display) -> String {
     text.to_string().lines().map(|line| format!("> {line}")).collect::<Vec<_>>().join("\n")
 }

@@ -15,6 +15,7 @@ use tokio::sync::oneshot;
 use super::api::SlackApp;
 use super::dialog;
 use super::message::QuestionMessage;
+use super::notice::question_or_notice;
 use super::press::{Press, Reply};
 use crate::adapter::{Adapter, Chat, Redrawing, Sending, lasting};
 use crate::{Channels, Services};
@@ -44,7 +45,7 @@ impl Adapter for Slack {
         let user = app.user_with(&person.email).await?;
         let user =
             user.ok_or_else(|| lasting("no full member of the Slack workspace has this address"))?;
-        let message = QuestionMessage { shown, to: Some(person.id), web }.arguments();
+        let message = question_or_notice(shown, Some(person.id), web);
         delivery.message_id = Some(app.post(&user.id, message).await?);
         Ok(Some(SentMessage { chat: 0, message: 0, at: services.store.now() }))
     }

@@ -17,7 +17,7 @@ const SHORT_LABEL: usize = 25;
 /// So that votes and an outcome still fit beside the longest context.
 const NEWS_LIMIT: usize = 400;
 /// Slack refuses a message whose blocks are too long in all, and names no figure.
-const CONTEXT_LIMIT: usize = 3 * SECTION_LIMIT;
+pub(super) const CONTEXT_LIMIT: usize = 3 * SECTION_LIMIT;
 /// What a button says back, in place of an option's index, to open the dialog.
 pub(super) const MORE: &str = "more";
 
@@ -164,6 +164,6 @@ pub(super) fn sections(mut text: &str) -> Vec<Value> {
 }
 
 /// Small and grey, which sets askback's own words apart from the agent's.
-fn note(text: &str) -> Value {
+pub(super) fn note(text: &str) -> Value {
     json!({"type": "context", "elements": [plain(&cut(text, SECTION_LIMIT))]})
 }

@@ -6,6 +6,7 @@ mod api;
 mod dialog;
 mod manifest;
 mod message;
+mod notice;
 mod policy_channel;
 mod press;
 mod signature;

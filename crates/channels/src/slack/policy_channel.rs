@@ -7,7 +7,8 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 use serde_json::Value;
 
 use super::api::{SlackApp, SlackError};
-use super::message::{QuestionMessage, arguments, escaped};
+use super::message::{arguments, escaped};
+use super::notice::question_or_notice;
 use crate::Shown;
 
 const LOOKUPS_AT_ONCE: usize = 5;
@@ -48,6 +49,6 @@ impl PolicyChannel<'_> {
     }
 
     fn message(&self) -> Value {
-        QuestionMessage { shown: self.shown, to: None, web: self.web }.arguments()
+        question_or_notice(self.shown, None, self.web)
     }
 }

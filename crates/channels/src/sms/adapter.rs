@@ -4,6 +4,7 @@ use askback_core::delivery::{AnswerLink, SendError, SentMessage};
 use askback_store::Allowance;
 use async_trait::async_trait;
 
+use super::notice::notice_text;
 use super::question_text;
 use crate::adapter::{Adapter, Sending, lasting};
 use crate::{Channels, Services};
@@ -33,6 +34,9 @@ impl Adapter for Sms {
         }
         let link = AnswerLink::sign(secret, delivery).url(web);
         let send = async {
+            if shown.question.is_notice {
+                return texter.send(number, &notice_text(shown, web)).await;
+            }
             let code = match texter.receives() {
                 true => store.reserve_code(secret, number, delivery).await.map_err(table_fault)?,
                 false => None,

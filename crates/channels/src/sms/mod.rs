@@ -2,6 +2,7 @@
 
 mod adapter;
 mod length;
+mod notice;
 mod number;
 mod question;
 mod replies;

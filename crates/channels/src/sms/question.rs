@@ -8,7 +8,7 @@ use super::length::fits;
 use crate::Shown;
 
 /// Each part of a text is billed, so a longer context is left to the link.
-const CONTEXT_CHARACTERS: usize = 200;
+pub(super) const CONTEXT_CHARACTERS: usize = 200;
 
 /// `code` is absent where no number receives replies.
 ///
@@ -16,11 +16,7 @@ const CONTEXT_CHARACTERS: usize = 200;
 /// an option. A text that leaves any of them out offers no numbers: nobody should choose unread.
 pub fn question_text(shown: Shown<'_>, code: Option<ReplyCode>, link: &str) -> String {
     let (words, question) = (shown.reader.words, shown.question);
-    let (sender, asked) = (&question.connection_name, question.text.on_one_line());
-    let claim =
-        question.agent_name.as_ref().map(|name| format!(" (\"{name}\")")).unwrap_or_default();
-
-    let opening = format!("{sender}{claim}: \"{asked}\"");
+    let opening = opening(shown);
     let context = shown.context.map(Context);
     let whole =
         code.filter(|_| context.is_none_or(|it| it.length() <= CONTEXT_CHARACTERS)).map(|code| {
@@ -44,8 +40,20 @@ pub fn question_text(shown: Shown<'_>, code: Option<ReplyCode>, link: &str) -> S
         return text;
     }
 
-    let start = format!("{sender}: \"{asked}\"");
-    let cut_at = |end: usize| format!("{} [...]\n{}", &start[..end], words.sms_too_long(link));
+    cut_to_fit(shown, &words.sms_too_long(link))
+}
+
+/// Who writes, and what.
+pub(super) fn opening(Shown { question, .. }: Shown<'_>) -> String {
+    let claim =
+        question.agent_name.as_ref().map(|name| format!(" (\"{name}\")")).unwrap_or_default();
+    format!("{}{claim}: \"{}\"", question.connection_name, question.text.on_one_line())
+}
+
+/// As much of the agent's sentence as leaves room for the last line.
+pub(super) fn cut_to_fit(Shown { question, .. }: Shown<'_>, last_line: &str) -> String {
+    let start = format!("{}: \"{}\"", question.connection_name, question.text.on_one_line());
+    let cut_at = |end: usize| format!("{} [...]\n{last_line}", &start[..end]);
     let ends: Vec<_> =
         start.grapheme_indices(true).map(|(at, cluster)| at + cluster.len()).collect();
     let fitting = ends.partition_point(|&end| fits(&cut_at(end)));
@@ -53,6 +61,6 @@ pub fn question_text(shown: Shown<'_>, code: Option<ReplyCode>, link: &str) -> S
 }
 
 /// A line's end must still show, since in a command it begins another.
-fn on_one_line(text: &str) -> String {
+pub(super) fn on_one_line(text: &str) -> String {
     Vec::from_iter(text.lines().filter(|line| !line.is_empty())).join(" \\n ")
 }

@@ -8,6 +8,7 @@ use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 
 use super::QuestionMessages;
+use super::notice::notice_messages;
 use crate::adapter::{Adapter, Chat, Redrawing, Sending, lasting};
 use crate::{Channels, Services};
 
@@ -31,7 +32,10 @@ impl Adapter for Telegram {
         let chat =
             person.telegram.as_ref().ok_or_else(|| lasting("no Telegram account is paired"))?.user;
         let quiet = !shown.question.is_trial && person.settings.quiet_until(store.now()).is_some();
-        let mut parts = QuestionMessages { shown, delivery: delivery.number }.messages(quiet);
+        let mut parts = match shown.question.is_notice {
+            true => notice_messages(shown, quiet),
+            false => QuestionMessages { shown, delivery: delivery.number }.messages(quiet),
+        };
         let with_buttons = parts.pop().unwrap_or_default();
         for part in parts.iter().skip(delivery.parts_sent) {
             bot.send(chat, part).await?;

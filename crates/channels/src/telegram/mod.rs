@@ -3,6 +3,7 @@
 mod adapter;
 mod bot;
 mod incoming;
+mod notice;
 mod question;
 mod update;
 

@@ -144,7 +144,7 @@ impl QuestionMessages<'_> {
 }
 
 /// Lines that each fit a message.
-fn quote(text: &str) -> Vec<String> {
+pub(super) fn quote(text: &str) -> Vec<String> {
     let mut lines = Vec::new();
     for mut rest in text.lines() {
         loop {
@@ -159,7 +159,7 @@ fn quote(text: &str) -> Vec<String> {
     lines
 }
 
-fn pack(lines: Vec<String>) -> Vec<String> {
+pub(super) fn pack(lines: Vec<String>) -> Vec<String> {
     let mut bodies: Vec<String> = Vec::new();
     for line in lines {
         match bodies.last_mut() {

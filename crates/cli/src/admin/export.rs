@@ -31,7 +31,7 @@ pub(crate) struct Export {
     /// Whose account; may be repeated [default: the owner]
     #[arg(long = "email", value_name = "ADDRESS")]
     emails: Vec<EmailAddress>,
-    /// A team's questions, reports and changes; may be repeated
+    /// A team's questions, notices, reports and changes; may be repeated
     #[arg(long = "team", value_name = "NAME", value_parser = super::team::name)]
     teams: Vec<Text>,
     /// From the start of this UTC day, such as 2030-03-01, or from an RFC 3339 time
@@ -59,9 +59,8 @@ impl Export {
                 .await?
                 .into_iter()
                 .map(|project| reports(store, project, since));
-            for mut source in
-                reports.chain([changes(store, account, since), questions(store, account, since)])
-            {
+            let others = [changes, questions, notices].map(|source| source(store, account, since));
+            for mut source in reports.chain(others) {
                 heads.extend(
                     source.try_next().await?.map(|(at, line)| (at, line, name.clone(), source)),
                 );
@@ -122,6 +121,18 @@ fn questions(store: &Store, account: AccountId, since: Timestamp) -> Source<'_> 
     };
     paged(Cursor::at(since, QuestionId::from_bytes([0; 16])), move |after| async move {
         let Paged { items, next } = store.questions_after(account, PAGE_SIZE, after).await?;
+        Ok(Paged { items: try_join_all(items.into_iter().map(line)).await?, next })
+    })
+}
+
+fn notices(store: &Store, account: AccountId, since: Timestamp) -> Source<'_> {
+    let line = async |notice: Question| {
+        let mut line = typed("notice", notice.notice_json(store.context(&notice).await?.as_ref()));
+        line["connection_id"] = json!(notice.connection);
+        Ok((notice.created_at, line))
+    };
+    paged(Cursor::at(since, QuestionId::from_bytes([0; 16])), move |after| async move {
+        let Paged { items, next } = store.notices_after(account, PAGE_SIZE, after).await?;
         Ok(Paged { items: try_join_all(items.into_iter().map(line)).await?, next })
     })
 }

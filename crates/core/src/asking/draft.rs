@@ -3,7 +3,7 @@
 use super::quorum::Quorum;
 use crate::people::{Language, Members};
 use crate::teams::Team;
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use super::{KEY_LIFETIME, Options, Outcome, Progress, Question, Recipient, schedule};
@@ -13,6 +13,9 @@ use crate::id::{ConnectionId, QuestionId};
 use crate::limits::Limits;
 use crate::people::{Channel, Expiry, Person, Standing};
 use crate::text::Text;
+
+/// Within it, the same notice is a retry. After it, the same thing has happened again.
+const RETRY_WINDOW: SignedDuration = SignedDuration::from_mins(1);
 
 #[derive(Clone, Debug)]
 pub struct Draft {
@@ -24,6 +27,8 @@ pub struct Draft {
     pub idempotency_key: Option<Text>,
     /// Sends it on this channel alone, and at once. No agent can set it.
     pub trial_of: Option<Channel>,
+    /// See [`Self::notice`].
+    pub is_notice: bool,
 }
 
 pub struct Asker<'a> {
@@ -55,6 +60,7 @@ impl Draft {
             expiry: None,
             idempotency_key: None,
             trial_of: None,
+            is_notice: false,
         }
     }
 
@@ -67,10 +73,11 @@ impl Draft {
 
     /// The name under which a repeat of this draft would find it.
     pub fn repeat_name(&self) -> Digest {
-        match &self.idempotency_key {
+        let name = match &self.idempotency_key {
             Some(key) => Digest::of(format!("key:{}", key.as_written())),
             None => self.content(),
-        }
+        };
+        if self.is_notice { Digest::of(format!("notice:{name}")) } else { name }
     }
 
     /// What this draft means, given the question already stored under its repeat name.
@@ -114,8 +121,11 @@ impl Draft {
     ) -> Option<Question> {
         let TeamAsker { connection, team, stack, .. } = *asker;
         let policy = team.settings.policy(connection.policy.as_ref()?)?;
-        let quorum = Some(Quorum::new(team, policy, connection.person, stack, now)?);
         let expires_at = now + self.expiry.unwrap_or(policy.default_expiry()).duration();
+        let quorum = Some(match self.is_notice {
+            true => Quorum::of_a_notice(team, policy, connection.person, stack, now, expires_at)?,
+            false => Quorum::new(team, policy, connection.person, stack, now)?,
+        });
         Some(Question {
             quorum,
             previous,
@@ -145,6 +155,7 @@ impl Draft {
             deliveries: Vec::new(),
             quorum: None,
             is_trial: self.trial_of.is_some(),
+            is_notice: self.is_notice,
             failure_told: false,
             outcome: None,
         }
@@ -158,6 +169,7 @@ impl Draft {
             question: question.id,
             until: match self.idempotency_key {
                 Some(_) => question.created_at + KEY_LIFETIME,
+                None if self.is_notice => question.created_at + RETRY_WINDOW,
                 None => question.expires_at + DAY,
             },
         }

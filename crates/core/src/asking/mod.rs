@@ -5,6 +5,7 @@ mod draft;
 mod escalation;
 mod json;
 mod looking;
+mod notice;
 mod options;
 mod outcome;
 mod progress;

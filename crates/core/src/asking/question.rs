@@ -38,6 +38,9 @@ pub struct Question {
     /// The person asked for it, to try one channel, so neither quiet hours nor "off" hold it back.
     #[serde(default)]
     pub is_trial: bool,
+    /// It only tells. It is delivered as a question is, until `expires_at`, and never has an outcome.
+    #[serde(default)]
+    pub is_notice: bool,
     /// For a team's question: who is asked, and how they have voted.
     pub quorum: Option<Quorum>,
     pub outcome: Option<Outcome>,

@@ -193,7 +193,10 @@ impl Delivery {
             return None;
         }
         if question.is_overdue(now) || question.status() == Status::Expired {
-            let mut reason = "the question expired before it could be sent".to_owned();
+            let mut reason = String::from(match question.is_notice {
+                true => "the notice could not be sent in time",
+                false => "the question expired before it could be sent",
+            });
             if let Some(error) = &self.last_error {
                 reason = format!("{reason}: {error}");
             }

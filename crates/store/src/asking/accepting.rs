@@ -82,7 +82,7 @@ impl Store {
         )?;
         let mut previous = None;
         if let Some(repeat) = &repeat
-            && let Some(earlier) = self.question(repeat.question).await?
+            && let Some(earlier) = self.settled_question_or_notice(repeat.question).await?
         {
             match draft.compare(repeat, earlier, self.now()) {
                 Comparison::Duplicate(question) => return Ok(Some(Asked::Before(*question))),
@@ -99,7 +99,9 @@ impl Store {
             return Ok(None);
         }
         let mut writes = self.writes_of(&question, draft, limits, replaces);
-        writes.extend(watchers.iter().flat_map(|watcher| watcher.posts(owner, &question)));
+        if !question.is_notice {
+            writes.extend(watchers.iter().flat_map(|watcher| watcher.posts(owner, &question)));
+        }
         let asked = self.add_within_limits(request, question, &writes).await;
         if !matches!(asked, Ok(Some(Asked::New(_))))
             && let Err(error) = self.claim(&repeat, replaces, self.now()).await
@@ -169,10 +171,13 @@ impl Store {
             .at(self.now())
             .bind(":replaces", replaces.unwrap_or(question.id));
         let item = (question.to_item().kept_until(kept_until))
-            .with("status", Status::Pending)
-            .with("deadline", question.expires_at.as_millisecond())
-            .due(Lane::Questions, question.id.as_bytes(), question.expires_at)
-            .listed(question);
+            .with("deadline", question.expires_at.as_millisecond());
+        let item = match question.is_notice {
+            true => item.listed_as_a_notice(question),
+            false => (item.with("status", Status::Pending))
+                .due(Lane::Questions, question.id.as_bytes(), question.expires_at)
+                .listed(question),
+        };
 
         let mut writes = vec![marker, Write::put(item)];
         let context = draft.context.clone().map(|text| Context { question: question.id, text });

@@ -4,6 +4,7 @@ mod accepting;
 mod history;
 mod holds;
 mod listing;
+mod notices;
 mod questions;
 
 pub use self::accepting::Asked;

@@ -20,12 +20,24 @@ record!(Context, "context", format = 1, |it| Key::context(it.question));
 impl Store {
     /// The question as stored, which may be overdue. [`Self::settle`] it before telling anyone.
     pub async fn stored_question(&self, id: QuestionId) -> Result<Option<Question>> {
+        Ok(self.question_or_notice(id).await?.filter(|it| !it.is_notice))
+    }
+
+    /// For what sends messages. To everything else, a notice is not a question.
+    pub async fn question_or_notice(&self, id: QuestionId) -> Result<Option<Question>> {
         self.get(Key::question(id)).await
     }
 
     /// The question with its deadline enforced.
     pub async fn question(&self, id: QuestionId) -> Result<Option<Question>> {
-        match self.stored_question(id).await? {
+        Ok(self.settled_question_or_notice(id).await?.filter(|it| !it.is_notice))
+    }
+
+    pub(crate) async fn settled_question_or_notice(
+        &self,
+        id: QuestionId,
+    ) -> Result<Option<Question>> {
+        match self.question_or_notice(id).await? {
             Some(question) => self.settle(question).await.map(Some),
             None => Ok(None),
         }
@@ -43,7 +55,7 @@ impl Store {
     /// Writes the expiry of an overdue question before anyone is told of it, so that an answer at
     /// the last moment and an expiry cannot both be reported.
     pub async fn settle(&self, question: Question) -> Result<Question> {
-        match question.is_overdue(self.now()) {
+        match question.is_overdue(self.now()) && !question.is_notice {
             true => self.write_outcome(&question, question.expiry()).await,
             false => Ok(question),
         }

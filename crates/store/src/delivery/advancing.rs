@@ -72,7 +72,7 @@ impl Store {
     /// For one that is to be retried, or that the stream or a notifier dropped.
     pub(crate) async fn offer_delivery_again(&self, key: Key) -> Result<()> {
         let Some(delivery) = self.get::<Delivery>(key).await? else { return Ok(()) };
-        let question = self.question(delivery.question).await?;
+        let question = self.settled_question_or_notice(delivery.question).await?;
         match question.and_then(|question| delivery.swept(&question, self.now())) {
             Some(next) => self.advance(&delivery, &next).await.map(drop),
             None => Ok(()),

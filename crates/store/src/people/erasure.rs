@@ -56,17 +56,22 @@ impl Store {
             self.delete_all(page.items.iter().map(Record::key)).await?;
             changes = page.next;
         }
-        let mut after = None;
-        while self.now() < stop {
-            let page = store.all_questions(account, ERASURE_BATCH, after).await?;
-            try_join_all(page.items.iter().map(|question| self.erase_question(question))).await?;
-            after = page.next;
-            if after.is_none() {
-                if self.now() >= erasure.asked_at + SETTLING {
-                    self.write(Write::delete(erasure.key())).await?;
+        for are_notices in [false, true] {
+            let mut rest = Some(None);
+            while let Some(after) = rest {
+                if self.now() >= stop {
+                    return Ok(());
                 }
-                break;
+                let page = match are_notices {
+                    true => store.notices(&[account], ERASURE_BATCH, after).await?,
+                    false => store.all_questions(account, ERASURE_BATCH, after).await?,
+                };
+                try_join_all(page.items.iter().map(|it| self.erase_question(it))).await?;
+                rest = page.next.map(Some);
             }
+        }
+        if self.now() >= erasure.asked_at + SETTLING {
+            self.write(Write::delete(erasure.key())).await?;
         }
         Ok(())
     }

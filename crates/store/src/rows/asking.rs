@@ -30,12 +30,14 @@ struct QuestionRow {
     failure_told: bool,
     #[serde(default)]
     is_trial: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_notice: bool,
     quorum: Option<Quorum>,
     outcome: Option<Outcome>,
 }
 
-// Code from before teams would let one member close it, and cannot read a later channel's name.
-record!(Question as QuestionRow, "question", format = 2 if |it| it.quorum.is_some() || !it.channels().all(Channel::is_of_the_first_three), |it| Key::question(it.id));
+// Earlier code would let one member close it, ask a notice, and fail on a later channel's name.
+record!(Question as QuestionRow, "question", format = 2 if |it| it.quorum.is_some() || it.is_notice || !it.channels().all(Channel::is_of_the_first_three), |it| Key::question(it.id));
 
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Repeat")]

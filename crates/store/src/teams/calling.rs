@@ -25,7 +25,7 @@ impl Store {
     ) -> Result<Option<Question>> {
         let mut lost = 0;
         while lost < TRIES {
-            let Some(read) = self.stored_question(id).await? else { return Ok(None) };
+            let Some(read) = self.question_or_notice(id).await? else { return Ok(None) };
             let (mut changed, now) = (read.clone(), self.now());
             if read.outcome.is_some() || read.is_overdue(now) {
                 return Ok(Some(read));

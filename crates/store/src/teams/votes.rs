@@ -106,7 +106,7 @@ fn strike(
 
 pub(super) fn while_open(write: Write, now: Timestamp) -> Write {
     write
-        .only_if("#status = :pending AND #deadline > :at")
+        .only_if("(#status = :pending OR attribute_exists(is_notice)) AND #deadline > :at")
         .bind(":pending", Status::Pending)
         .bind(":at", now.as_millisecond())
 }

@@ -26,6 +26,7 @@ mod errors;
 mod feedback;
 mod gates;
 mod inbox;
+mod notices;
 mod outbox;
 mod phone;
 mod question;

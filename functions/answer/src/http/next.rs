@@ -19,7 +19,8 @@ impl Next {
                 && name.bytes().all(|b| b.is_ascii_alphanumeric() || b"_-".contains(&b))
         };
         match Vec::from_iter(self.0.split('/'))[..] {
-            ["", "consent" | "inbox", name] | ["", "feedback", "groups" | "projects", name]
+            ["", "consent" | "inbox" | "notices", name]
+            | ["", "feedback", "groups" | "projects", name]
                 if is_name(name) =>
             {
                 self.0.clone()
@@ -36,7 +37,9 @@ impl Next {
                 "/settings/channels".into()
             }
             ["", "settings", "delete"] => self.0.clone(),
-            ["", page @ ("settings" | "feedback" | "teams" | "webhooks"), ..] => format!("/{page}"),
+            ["", page @ ("settings" | "feedback" | "notices" | "teams" | "webhooks"), ..] => {
+                format!("/{page}")
+            }
             _ => "/inbox".into(),
         }
     }

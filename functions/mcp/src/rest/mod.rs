@@ -25,6 +25,7 @@ pub(crate) fn router() -> Router<Arc<Api>> {
         .route("/v1/questions", post(call(Tool::AskHuman)).get(call(Tool::ListQuestions)))
         .route("/v1/questions/{id}", get(look))
         .route("/v1/questions/{id}/cancel", post(call(Tool::CancelQuestion)))
+        .route("/v1/notices", post(call(Tool::NotifyHuman)))
         .route("/v1/connection", get(connection))
         .route("/v1/openapi.json", get(async || Json(openapi::document())))
 }

@@ -28,6 +28,7 @@ pub(super) fn document() -> Value {
             "/v1/questions": {"post": post(Tool::AskHuman), "get": get(Tool::ListQuestions)},
             "/v1/questions/{id}": {"get": get(Tool::WaitForAnswer)},
             "/v1/questions/{id}/cancel": {"post": post(Tool::CancelQuestion)},
+            "/v1/notices": {"post": post(Tool::NotifyHuman)},
             "/v1/feedback": {"post": feedback()},
             "/v1/connection": {"get": connection()},
         },

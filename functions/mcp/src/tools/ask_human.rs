@@ -1,12 +1,10 @@
-use askback_core::asking::TeamAsker;
-use askback_core::asking::{Asker, Draft, Options};
+use askback_core::asking::{Draft, Options};
 use askback_core::people::Expiry;
-use askback_core::teams::Owner;
 use askback_core::text::{self, Text};
-use askback_store::{Allowance, Asked};
 use rmcp::model::ToolAnnotations;
 use serde_json::json;
 
+use super::accepting::{Accepted, accept};
 use crate::arguments::{Argument, Arguments, GivenOption};
 use crate::caller::Caller;
 use crate::definition::{Definition, text_argument};
@@ -102,29 +100,9 @@ pub(super) async fn call(
     arguments: &Arguments,
 ) -> Result<QuestionResult, CallError> {
     let (draft, wait) = (read_draft(arguments)?, Wait::read(arguments)?);
-    let Caller { api, connection, owner, standing, .. } = caller;
-    let (store, limits) = (&api.store, api.limits);
-    let asked = match owner {
-        Owner::Person(person) => {
-            store.ask(&Asker { connection, person, standing: *standing, limits }, &draft).await?
-        }
-        Owner::Team(team) => {
-            store
-                .ask_team(&TeamAsker { connection, team, stack: &api.members, limits }, &draft)
-                .await?
-        }
-    };
-    match asked {
-        Asked::PolicyOutOfReach => Err(CallError::PolicyOutOfReach),
-        Asked::New(question) => wait.on(caller, question, 0).await,
-        Asked::Before(question) => Ok(wait.on(caller, question, 0).await?.duplicate()),
-        Asked::KeyReused => Err(CallError::KeyReused),
-        Asked::OverGuestLimit(limit) => Err(CallError::GuestLimit(limit)),
-        Asked::OverDailyLimit => {
-            let daily = Allowance::daily_questions_of(connection.account, limits, store.now());
-            let retry_after_seconds = daily.seconds_to_renewal(store.now());
-            Err(CallError::DailyLimit { limit: daily.limit(), retry_after_seconds })
-        }
+    match accept(caller, &draft).await? {
+        Accepted::New(question) => wait.on(caller, question, 0).await,
+        Accepted::Before(question) => Ok(wait.on(caller, question, 0).await?.duplicate()),
     }
 }
 
@@ -140,6 +118,7 @@ fn read_draft(arguments: &Arguments) -> Result<Draft, CallError> {
         expiry: read_expiry(arguments)?,
         idempotency_key: arguments.line("idempotency_key", Draft::KEY_LIMIT)?,
         trial_of: None,
+        is_notice: false,
     })
 }
 

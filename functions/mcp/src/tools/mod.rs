@@ -1,8 +1,10 @@
-//! The tools that ask, one to a file. MCP and `/v1` both call them through [`Tool::call`].
+//! The tools that ask or tell, one to a file. MCP and `/v1` both call them through [`Tool::call`].
 
+mod accepting;
 mod ask_human;
 mod cancel_question;
 mod list_questions;
+mod notify_human;
 mod wait_for_answer;
 
 use serde_json::{Map, Value, json};
@@ -21,11 +23,17 @@ pub(crate) enum Tool {
     WaitForAnswer,
     CancelQuestion,
     ListQuestions,
+    NotifyHuman,
 }
 
 impl Tool {
-    pub(crate) const ALL: [Self; 4] =
-        [Self::AskHuman, Self::WaitForAnswer, Self::CancelQuestion, Self::ListQuestions];
+    pub(crate) const ALL: [Self; 5] = [
+        Self::AskHuman,
+        Self::WaitForAnswer,
+        Self::CancelQuestion,
+        Self::ListQuestions,
+        Self::NotifyHuman,
+    ];
 
     pub(crate) fn named(name: &str) -> Option<Self> {
         Some(match name {
@@ -33,6 +41,7 @@ impl Tool {
             wait_for_answer::NAME => Self::WaitForAnswer,
             cancel_question::NAME => Self::CancelQuestion,
             list_questions::NAME => Self::ListQuestions,
+            notify_human::NAME => Self::NotifyHuman,
             _ => return None,
         })
     }
@@ -43,6 +52,7 @@ impl Tool {
             Self::WaitForAnswer => wait_for_answer::definition(),
             Self::CancelQuestion => cancel_question::definition(),
             Self::ListQuestions => list_questions::definition(),
+            Self::NotifyHuman => notify_human::definition(),
         }
     }
 
@@ -52,6 +62,7 @@ impl Tool {
             Self::WaitForAnswer => wait_for_answer::ARGUMENTS,
             Self::CancelQuestion => cancel_question::ARGUMENTS,
             Self::ListQuestions => list_questions::ARGUMENTS,
+            Self::NotifyHuman => notify_human::ARGUMENTS,
         }
     }
 
@@ -66,6 +77,7 @@ impl Tool {
             Self::WaitForAnswer => json!(wait_for_answer::call(caller, arguments).await?),
             Self::CancelQuestion => json!(cancel_question::call(caller, arguments).await?),
             Self::ListQuestions => json!(list_questions::call(caller, arguments).await?),
+            Self::NotifyHuman => notify_human::call(caller, arguments).await?,
         })
     }
 }

@@ -1,4 +1,4 @@
-//! What is waiting, the nearest deadline first, and then what has closed, the latest first.
+//! What is waiting, the nearest deadline first; the latest notices; and what has closed, the latest first.
 
 use askama::Template;
 use askback_core::asking::Question;
@@ -10,11 +10,14 @@ use futures_util::future::try_join_all;
 use jiff::Timestamp;
 use serde::Deserialize;
 
+use super::notices::{self, Notices};
 use super::test_question;
 use crate::Web;
 use crate::http::{Fields, PageError, SignedIn, WithWeb};
 
 const PAGE_SIZE: usize = 20;
+/// Few, so that they do not bury the history.
+const LATEST_NOTICES: usize = 3;
 /// Keeps the address short. From further back, the way leads to the first page.
 const PAGES_REMEMBERED: usize = 30;
 
@@ -40,6 +43,7 @@ struct Inbox<'a> {
     has_opted_out: bool,
     /// What awaits this person, then what awaits others of their teams.
     waiting: Option<List<Question>>,
+    notices: Option<Notices>,
     /// Each with how it ended.
     history: Option<List<(Question, String)>>,
 }
@@ -77,6 +81,10 @@ pub(super) async fn show(
         true => Some(history(&web, &me, &teams, &position.history).await?),
         false => None,
     };
+    let notices = match waiting.is_some() && history.is_some() {
+        true => Some(notices::read(&web.store, &me, &teams, LATEST_NOTICES, None).await?),
+        false => None,
+    };
     let inbox = Inbox {
         me: &me,
         now: web.store.now(),
@@ -85,6 +93,7 @@ pub(super) async fn show(
         offers_protection: web.offers_protection(&me),
         has_opted_out: web.offers(&Channel::Sms) && me.person().has_opted_out(),
         waiting,
+        notices: notices.filter(|page| !page.items.is_empty()),
         history,
     };
     Ok(me.page(me.words().inbox(), inbox).into_response())

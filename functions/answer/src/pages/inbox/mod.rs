@@ -1,6 +1,7 @@
-//! The inbox: its lists, the page of each question, and the test question.
+//! The inbox: its lists, the page of each question, the notices, and the test question.
 
 mod lists;
+mod notices;
 mod test_question;
 
 use std::sync::Arc;
@@ -21,6 +22,8 @@ pub(crate) fn router() -> Routes {
         .route("/", get(async || Redirect::to("/inbox")))
         .route("/inbox", get(lists::show))
         .route("/inbox/{id}", get(show).post(submit))
+        .route("/notices", get(notices::list))
+        .route("/notices/{id}", get(notices::show))
         .route("/test-question", post(test_question::ask))
 }
 

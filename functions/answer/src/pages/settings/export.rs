@@ -3,7 +3,7 @@
 use askback_core::asking::{Audience, Question, without_nulls};
 use askback_core::cursor::Cursor;
 use askback_core::id::AccountId;
-use askback_core::id::{ProjectId, QuestionId, ReportId};
+use askback_core::id::{ProjectId, ReportId};
 use askback_core::teams::{Team, TeamChange};
 use askback_core::text::Text;
 use askback_store::{Listing, Store};
@@ -35,6 +35,8 @@ pub(super) struct Part {
     team: String,
     /// With a team's version, the file holds only the changes after it.
     changes: String,
+    /// With a cursor, or `first`, the questions have all been given and the notices go on from there.
+    notices: String,
 }
 
 pub(super) async fn download(
@@ -46,7 +48,7 @@ pub(super) async fn download(
     let file = match (part.project.parse(), part.team.parse()) {
         (Ok(project), _) => reports(store, &me, project, part.after.parse().ok()).await?,
         (_, Ok(id)) => team(store, &me.team(store, id).await?, &part).await?,
-        _ => account(store, &me, part.after.parse().ok()).await?,
+        _ => account(store, &me, &part).await?,
     };
     let file = without_nulls(file);
     let name =
@@ -58,25 +60,20 @@ pub(super) async fn download(
     ))
 }
 
-async fn account(
-    store: &Store,
-    me: &SignedIn,
-    after: Option<Cursor<QuestionId>>,
-) -> Result<Value, PageError> {
+async fn account(store: &Store, me: &SignedIn, part: &Part) -> Result<Value, PageError> {
     let person = me.person();
     let connections = store.connections(person.account).await?.into_iter().map(|(it, last_used_at)| {
         let kind = if it.key.is_some() { "key" } else { "oauth" };
         json!({"id": it.id, "name": it.name, "kind": kind, "created_at": it.created_at, "last_used_at": last_used_at})
     });
-    let (questions, rest) = questions(store, person.account, after).await?;
     let (projects, webhooks) =
         tokio::try_join!(store.projects(person.account), store.webhooks(person.account))?;
     let projects = projects.iter().map(|it| json!({"id": it.id, "name": it.name, "reports_at": format!("/settings/export?project={}", it.id)}));
     let webhooks = webhooks
         .iter()
         .map(|it| json!({"id": it.id, "project": it.project, "url": it.url.to_string()}));
-    Ok(json!({
-        "continued_at": rest.map(|cursor| format!("/settings/export?after={cursor}")),
+    let file = json!({
+        "continued_at": null,
         "email": person.email,
         "created_at": person.created_at,
         "settings": person.settings,
@@ -86,15 +83,15 @@ async fn account(
         "connections": Value::from_iter(connections),
         "projects": Value::from_iter(projects),
         "webhooks": Value::from_iter(webhooks),
-        "questions": questions,
-    }))
+    });
+    with_history(file, store, person.account, part, "/settings/export?").await
 }
 
-/// The changes come first, and then the questions.
+/// The changes come first, and then the questions and notices.
 async fn team(store: &Store, team: &Team, part: &Part) -> Result<Value, PageError> {
     let here = format!("/settings/export?team={}", team.id);
     let mut file = json!({"continued_at": null, "team": team.name, "settings": team.settings});
-    if part.after.is_empty() {
+    if part.after.is_empty() && part.notices.is_empty() {
         let changes =
             store.team_changes(team.id, MOST_CHANGES, part.changes.parse().unwrap_or(0)).await?;
         file["changes"] = changes.items.iter().map(TeamChange::to_json).collect();
@@ -103,10 +100,7 @@ async fn team(store: &Store, team: &Team, part: &Part) -> Result<Value, PageErro
             return Ok(file);
         }
     }
-    let (questions, rest) = questions(store, team.id, part.after.parse().ok()).await?;
-    file["continued_at"] = rest.map(|cursor| format!("{here}&after={cursor}")).into();
-    file["questions"] = questions.into();
-    Ok(file)
+    with_history(file, store, team.id, part, &format!("{here}&")).await
 }
 
 async fn reports(
@@ -134,35 +128,57 @@ async fn reports(
     }))
 }
 
-async fn questions(
+/// Adds the questions and then the notices. `here` is the address of a next file, less its cursor.
+async fn with_history(
+    mut file: Value,
     store: &Store,
     account: AccountId,
-    after: Option<Cursor<QuestionId>>,
-) -> Result<(Vec<Value>, Option<Cursor<QuestionId>>), PageError> {
-    let mut listing =
-        Listing { account, connection: None, statuses: Vec::new(), limit: BATCH, after };
-    let (mut entries, mut bytes, stop) = (Vec::new(), 0, store.now() + MOST_TIME);
-    loop {
-        let page = store.questions(&listing).await?;
-        let contexts =
-            try_join_all(page.items.iter().map(|question| store.context(question))).await?;
+    part: &Part,
+    here: &str,
+) -> Result<Value, PageError> {
+    let mut are_notices = !part.notices.is_empty();
+    let mut after = if are_notices { &part.notices } else { &part.after }.parse().ok();
+    let (mut questions, mut notices) = (Vec::new(), Vec::new());
+    let (mut bytes, stop) = (0, store.now() + MOST_TIME);
+    let is_whole = 'pages: loop {
+        let listing =
+            Listing { account, connection: None, statuses: Vec::new(), limit: BATCH, after };
+        let (page, entries) = match are_notices {
+            true => (store.notices(&[account], BATCH, after).await?, &mut notices),
+            false => (store.questions(&listing).await?, &mut questions),
+        };
+        let contexts = try_join_all(page.items.iter().map(|it| store.context(it))).await?;
         for (question, context) in page.items.iter().zip(contexts) {
             if bytes > MOST_BYTES {
-                return Ok((entries, listing.after));
+                break 'pages false;
             }
             let entry = entry(question, context, store.now());
             bytes += format!("{entry:#}").len();
             entries.push(entry);
-            listing.after = Some(Cursor::of(question));
+            after = Some(Cursor::of(question));
         }
-        listing.after = page.next;
-        if page.next.is_none() || store.now() >= stop {
-            return Ok((entries, page.next));
+        after = page.next;
+        match after {
+            None if are_notices => break true,
+            None => are_notices = true,
+            Some(_) if store.now() >= stop => break false,
+            Some(_) => {}
         }
+    };
+    if !is_whole {
+        let name = if are_notices { "notices" } else { "after" };
+        let cursor = after.map_or("first".into(), |cursor| cursor.to_string());
+        file["continued_at"] = format!("{here}{name}={cursor}").into();
     }
+    file["questions"] = questions.into();
+    file["notices"] = (!notices.is_empty()).then_some(notices).into();
+    Ok(file)
 }
 
 fn entry(question: &Question, context: Option<Text>, now: Timestamp) -> Value {
+    if question.is_notice {
+        return question.notice_json(context.as_ref());
+    }
     let deliveries =
         question.deliveries.iter().map(|it| json!({"channel": it.to.channel, "end": it.end}));
     let mut entry = question.to_json(Audience::Owner { context: context.as_ref() });
