@@ -1,4 +1,4 @@
-//! The flags that `ask` and `run` share.
+//! The flags that `ask`, `run` and `notify` share.
 
 use std::io::Read;
 
@@ -8,16 +8,22 @@ use askback_core::text::{self, Text};
 use askback_gate::{BadUsage, CONTEXT_LIMIT};
 
 #[derive(clap::Args)]
-pub(crate) struct ContextFlags {
-    /// What the person needs to know; - reads standard input
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    context: Option<String>,
+pub(crate) struct QuestionFlags {
+    #[command(flatten)]
+    pub(crate) context: ContextFlag,
     /// How long the person has, up to seven days [default: 60, or their own setting]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=10_080))]
     pub(crate) expires_in_minutes: Option<u16>,
 }
 
-impl ContextFlags {
+#[derive(clap::Args)]
+pub(crate) struct ContextFlag {
+    /// What the person needs to know; - reads standard input
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    context: Option<String>,
+}
+
+impl ContextFlag {
     pub(crate) fn read(&self) -> Result<Option<Text>> {
         let mut written = self.context.clone().unwrap_or_default();
         if written == "-" {

@@ -8,19 +8,20 @@ mod environment;
 mod feedback;
 mod hook;
 mod last_word;
+mod notify;
 mod run;
 mod serve;
 mod signals;
+mod wait;
 
 use std::io::Write;
 use std::process::ExitCode;
 
-use askback_core::text::Revealed;
 use askback_gate::Exit;
 use clap::{CommandFactory, Parser};
 use clap_complete::Shell;
 
-use crate::last_word::explain;
+use crate::last_word::explain_error;
 
 /// A line from AI agents to a person.
 #[derive(Parser)]
@@ -28,6 +29,8 @@ use crate::last_word::explain;
 enum Command {
     Serve(serve::Serve),
     Ask(ask::Ask),
+    Wait(wait::Wait),
+    Notify(notify::Notify),
     Run(run::Run),
     #[command(subcommand)]
     Hook(hook::Hook),
@@ -47,6 +50,8 @@ async fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Serve(serve) => serve.run().await,
         Command::Ask(ask) => ask.run().await,
+        Command::Wait(wait) => wait.run().await,
+        Command::Notify(notify) => notify.run().await,
         Command::Feedback(feedback) => feedback.run().await,
         Command::Run(run) => run.run().await,
         Command::Hook(hook) => hook.run().await,
@@ -55,7 +60,7 @@ async fn main() -> ExitCode {
         Command::Admin(admin) => admin.run().await,
     };
     let exit = result.unwrap_or_else(|error| {
-        explain(&format!("askback: {}", Revealed(&format!("{error:#}"))));
+        explain_error(&error);
         Exit::of(&error)
     });
     ExitCode::from(exit as u8)

@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use askback_gate::{Approval, ApprovalRequest, Exit, Subject, whereabouts};
 
-use crate::context_flags::ContextFlags;
+use crate::context_flags::QuestionFlags;
 use crate::environment;
 use crate::last_word::explain;
 use crate::signals::interruption;
@@ -29,7 +29,7 @@ const JOB_URLS: [&str; 4] = ["CI_JOB_URL", "CIRCLE_BUILD_URL", "BUILDKITE_BUILD_
 )]
 pub(crate) struct Run {
     #[command(flatten)]
-    flags: ContextFlags,
+    flags: QuestionFlags,
     /// The program and its arguments
     #[arg(last = true, required = true, value_name = "COMMAND")]
     command: Vec<OsString>,
@@ -37,7 +37,7 @@ pub(crate) struct Run {
 
 impl Run {
     pub(crate) async fn run(self) -> Result<Exit> {
-        let (client, context) = (environment::client()?, self.flags.read()?);
+        let (client, context) = (environment::client()?, self.flags.context.read()?);
         let interrupted = interruption()?;
         let words = client.wording().await;
         let folder = env::current_dir().context("cannot tell the current folder")?;

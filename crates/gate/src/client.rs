@@ -1,69 +1,40 @@
 //! The client of `/v1`, for commands that ask.
 
-use std::time::Duration;
+use std::io::Write;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use askback_core::access::random_text;
-use askback_core::asking::{Party, Status};
 use askback_core::id::QuestionId;
 use askback_core::origin::Origin;
 use askback_core::people::{Expiry, Language};
-use askback_core::text::{Revealed, Text};
+use askback_core::text::Revealed;
 use askback_views::Wording;
 use reqwest::header::RETRY_AFTER;
 use reqwest::{RequestBuilder, StatusCode, redirect};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{sleep, timeout};
 
+use crate::asked::Asked;
 use crate::exit::BadUsage;
 
-/// A little longer than the server's longest wait.
-const REQUEST_TIMEOUT: Duration = Duration::from_secs(58);
+/// For a request that is not held. A connection that died in a laptop's sleep takes this long to fail.
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(13);
+/// For a request that writes, which is better waited for than repeated.
+const WRITE_TIMEOUT: Duration = Duration::from_secs(58);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
-const LONGEST_QUESTION: Duration = Duration::from_mins(Expiry::MOST_MINUTES as u64);
 const FIRST_PAUSE: Duration = Duration::from_millis(500);
 const LONGEST_PAUSE: Duration = Duration::from_secs(5);
 /// How long a fault is ridden out when there is no deadline to wait for.
 const BRIEFLY: Duration = Duration::from_secs(3);
+/// How long one is ridden out past the deadline. The answer may have come in time, and is kept.
+const OVERTIME: Duration = Duration::from_hours(1);
 
 pub struct Client {
     http: reqwest::Client,
     pub api: Origin,
     key: String,
-}
-
-/// What the commands read of a question's result.
-#[derive(Debug, Deserialize)]
-pub struct Asked {
-    pub id: QuestionId,
-    pub status: Status,
-    pub choice: Option<Text>,
-    pub choice_index: Option<usize>,
-    pub comment: Option<Text>,
-    pub cancelled_by: Option<Party>,
-    pub reason: Option<Text>,
-    pub delivery_error: Option<Text>,
-    approvals_needed: Option<usize>,
-    #[serde(default)]
-    answers: Vec<Value>,
-    seconds_left: Option<u64>,
-    retry_after_seconds: Option<u64>,
-    /// The whole result, as the server sent it.
-    #[serde(skip)]
-    pub json: Value,
-}
-
-impl Asked {
-    /// For a team's question that has a vote.
-    pub(crate) fn progress(&self) -> Option<String> {
-        let needed = self.approvals_needed.filter(|_| !self.answers.is_empty())?;
-        Some(format!("Votes so far: {} of {needed}.", self.answers.len()))
-    }
-
-    pub fn time_left(&self) -> Duration {
-        Duration::from_secs(self.seconds_left.unwrap_or(0)).min(LONGEST_QUESTION)
-    }
 }
 
 pub enum Failure {
@@ -99,7 +70,7 @@ impl Client {
             .user_agent(concat!("askback/", env!("CARGO_PKG_VERSION")))
             .redirect(redirect::Policy::none())
             .connect_timeout(CONNECT_TIMEOUT)
-            .timeout(REQUEST_TIMEOUT);
+            .timeout(WRITE_TIMEOUT);
         let http = if api.is_loopback() { http.no_proxy() } else { http };
         Ok(Self { http: http.build()?, api, key })
     }
@@ -112,6 +83,13 @@ impl Client {
             .and_then(Result::ok)
             .unwrap_or_default();
         Wording(Language::deserialize(&connection["language"]).unwrap_or_default())
+    }
+
+    /// Sends a notice, which needs no answer, and gives the server's receipt.
+    pub async fn notify(&self, arguments: Value) -> Result<Value> {
+        let receipt = self.post_once("/v1/notices", arguments, Patience::of(BRIEFLY)).await?;
+        ensure!(receipt["id"].is_string(), self.not_askback());
+        Ok(receipt)
     }
 
     /// Asks without waiting. A busy server is tried for as long as the question would last. One
@@ -130,32 +108,42 @@ impl Client {
         self.post_question(arguments, Patience::of(BRIEFLY)).await
     }
 
-    /// A key of its own makes retries safe, and keeps one approval from releasing two identical
-    /// invocations.
     async fn post_question(&self, mut arguments: Value, patience: Patience) -> Result<Asked> {
-        arguments["idempotency_key"] = random_text().into();
         arguments["wait_seconds"] = 0.into();
-        self.persist(patience, || {
-            self.http.post(format!("{}/v1/questions", self.api)).json(&arguments)
-        })
-        .await
+        self.read(self.post_once("/v1/questions", arguments, patience).await?)
     }
 
-    /// One wait. Faults are ridden out until the question's deadline, since the answer is kept.
-    pub async fn wait(&self, pending: &Asked) -> Result<Asked> {
-        sleep(
-            Duration::from_secs(pending.retry_after_seconds.unwrap_or(0)).min(pending.time_left()),
-        )
-        .await;
-        let url = format!("{}/v1/questions/{}?wait_seconds=45", self.api, pending.id);
-        self.persist(Patience::of(pending.time_left() + BRIEFLY), || self.http.get(&url)).await
+    /// A key of its own makes retries safe, and keeps one approval from releasing two identical
+    /// invocations.
+    async fn post_once(&self, path: &str, mut body: Value, patience: Patience) -> Result<Value> {
+        body["idempotency_key"] = random_text().into();
+        self.persist(patience, || self.http.post(format!("{}{path}", self.api)).json(&body)).await
+    }
+
+    /// A question that was asked elsewhere. As in asking, only a wrong address fails soon.
+    pub async fn find(&self, id: QuestionId) -> Result<Asked> {
+        self.get_question(id, Duration::ZERO, Patience { unreachable: BRIEFLY, busy: OVERTIME })
+            .await
     }
 
     pub async fn look(&self, id: QuestionId) -> Result<Asked> {
-        self.persist(Patience::of(BRIEFLY), || {
-            self.http.get(format!("{}/v1/questions/{id}", self.api))
-        })
-        .await
+        self.get_question(id, Duration::ZERO, Patience::of(BRIEFLY)).await
+    }
+
+    /// The server holds the call for up to `hold`. Faults are ridden out.
+    pub(crate) async fn wait(&self, pending: &Asked, hold: Duration) -> Result<Asked> {
+        self.get_question(pending.id, hold, Patience::of(pending.time_left() + OVERTIME)).await
+    }
+
+    async fn get_question(
+        &self,
+        id: QuestionId,
+        hold: Duration,
+        patience: Patience,
+    ) -> Result<Asked> {
+        let url = format!("{}/v1/questions/{id}?wait_seconds={}", self.api, hold.as_secs());
+        let request = || self.http.get(&url).timeout(hold + REQUEST_TIMEOUT);
+        self.read(self.persist(patience, request).await?)
     }
 
     /// It takes 6 s at most, which a hook's margin allows for.
@@ -165,9 +153,8 @@ impl Client {
                 .post(format!("{}/v1/questions/{id}/cancel", self.api))
                 .json(&json!({"reason": reason}))
         };
-        timeout(BRIEFLY * 2, self.persist(Patience::of(BRIEFLY), request))
-            .await
-            .context("the server did not answer")?
+        let closed = timeout(BRIEFLY * 2, self.persist(Patience::of(BRIEFLY), request)).await;
+        self.read(closed.context("the server did not answer")??)
     }
 
     /// One try.
@@ -175,33 +162,44 @@ impl Client {
         self.send(self.http.get(format!("{}{path}", self.api)).timeout(CONNECT_TIMEOUT)).await
     }
 
+    fn read(&self, json: Value) -> Result<Asked> {
+        Asked::read(json).with_context(|| self.not_askback())
+    }
+
+    fn not_askback(&self) -> String {
+        format!("{} is not an askback server", self.api)
+    }
+
     async fn persist(
         &self,
         patience: Patience,
         request: impl Fn() -> RequestBuilder,
-    ) -> Result<Asked> {
-        let (start, mut pause, mut limit) = (Instant::now(), FIRST_PAUSE, patience.unreachable);
+    ) -> Result<Value> {
+        let (mut spent, mut pause, mut limit) = (Duration::ZERO, FIRST_PAUSE, patience.unreachable);
+        let mut warned = false;
         loop {
-            match self.send(request()).await {
-                Ok(json) => {
-                    let asked = Asked::deserialize(&json)
-                        .with_context(|| format!("{} is not an askback server", self.api))?;
-                    return Ok(Asked { json, ..asked });
-                }
-                Err(Failure::Busy(error)) if start.elapsed() < patience.busy => {
-                    if limit != patience.busy {
-                        eprintln!(
-                            "Trying again until the deadline: {}",
-                            Revealed(&format!("{error:#}"))
-                        );
-                    }
-                    // The address is right, then.
-                    limit = patience.busy;
-                }
-                Err(Failure::Unreachable(_)) if start.elapsed() < limit => {}
-                Err(failure) => return Err(failure.error()),
+            let start = Instant::now();
+            let failure = match self.send(request()).await {
+                Ok(json) => return Ok(json),
+                Err(Failure::Lasting(error)) => return Err(error),
+                Err(failure) => failure,
+            };
+            if let Failure::Busy(_) = failure {
+                // The address is right, then.
+                limit = patience.busy;
+            }
+            // Counted try by try, because on some systems the clock runs on while the computer sleeps.
+            spent += start.elapsed().min(WRITE_TIMEOUT);
+            if spent >= limit {
+                return Err(failure.error());
+            }
+            if limit > BRIEFLY && !warned {
+                let cause = format!("{:#}", failure.error());
+                _ = writeln!(std::io::stderr(), "Trying again: {}", Revealed(&cause));
+                warned = true;
             }
             sleep(pause).await;
+            spent += pause;
             pause = (pause * 2).min(LONGEST_PAUSE);
         }
     }

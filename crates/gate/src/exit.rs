@@ -10,6 +10,8 @@ pub enum Exit {
     Expired = 3,
     Cancelled = 4,
     Fault = 5,
+    /// The question was asked, and nothing waited for its outcome.
+    Pending = 6,
 }
 
 /// An error that the caller mends by changing the command line.
@@ -17,7 +19,7 @@ pub enum Exit {
 #[error("{0}")]
 pub struct BadUsage(pub String);
 
-/// The command gave up before it had a question to cancel.
+/// The command gave up, and cancelled no question.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct Abandoned(pub String);

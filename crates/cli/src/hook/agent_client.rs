@@ -19,6 +19,8 @@ pub(super) enum Event {
 
 pub(super) enum Decision {
     Allow,
+    /// Allows the client's own question, whose input now holds the person's answers.
+    Answer(Value),
     Deny(String),
     /// The client carries on as if there were no hook.
     Abstain,
@@ -51,11 +53,16 @@ impl AgentClient {
 
     /// `None` where saying nothing is the reply.
     pub(super) fn reply(self, event: Event, decision: Decision) -> Option<Value> {
+        let mut answered = None;
         let (verdict, reason) = match decision {
             Decision::Abstain => return None,
             // Codex logs an "allow" there as a failure of the hook.
             Decision::Allow if (self, event) == (Self::Codex, Event::PreToolUse) => return None,
             Decision::Allow => ("allow", "The person approved this call.".to_owned()),
+            Decision::Answer(input) => {
+                answered = Some(input);
+                ("allow", "The person answered through askback.".to_owned())
+            }
             Decision::Deny(why) => {
                 ("deny", format!("{why}\nDo not reach the same end another way."))
             }
@@ -71,6 +78,11 @@ impl AgentClient {
                 json!({"decision": {"behavior": verdict, "message": reason}})
             }
         };
+        match (event, answered) {
+            (Event::PermissionRequest, Some(input)) => output["decision"]["updatedInput"] = input,
+            (_, Some(input)) => output["updatedInput"] = input,
+            (_, None) => {}
+        }
         output["hookEventName"] = json!(event);
         Some(json!({"hookSpecificOutput": output}))
     }

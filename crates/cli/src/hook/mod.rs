@@ -5,21 +5,26 @@
 mod agent_client;
 mod call;
 mod filter;
+mod questions;
 mod shell;
 
 use std::io::{Read, Write};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use askback_gate::{Approval, BadUsage, Exit};
+use askback_gate::{Approval, BadUsage, Exit, Verdict};
+use askback_views::Wording;
 use futures_util::future::OptionFuture;
+use serde_json::Value;
 use tokio::sync::oneshot;
 use tokio::time::{Instant, timeout_at};
 
 use self::agent_client::{AgentClient, Decision, Event};
 use self::call::Call;
 use self::filter::Filter;
+use self::questions::Questions;
 use crate::environment;
+use crate::last_word::explain_error;
 use crate::signals::any_order_to_stop;
 
 const INPUT_BYTES: u64 = 16 * 1024 * 1024;
@@ -34,7 +39,13 @@ const MARGIN_SECONDS: u32 = 15;
 #[derive(clap::Subcommand)]
 pub(crate) enum Hook {
     /// For Claude Code's PreToolUse and PermissionRequest
-    ClaudeCode(Flags),
+    ClaudeCode {
+        #[command(flatten)]
+        flags: Flags,
+        /// Also carry AskUserQuestion to the person; with no answer in time, the keyboard has it
+        #[arg(long)]
+        questions: bool,
+    },
     /// For Codex's PreToolUse
     Codex(Flags),
     /// For Gemini CLI's BeforeTool
@@ -54,9 +65,11 @@ pub(crate) struct Flags {
 impl Hook {
     pub(crate) async fn run(self) -> Result<Exit> {
         let decided = match self {
-            Self::ClaudeCode(flags) => flags.run(AgentClient::ClaudeCode).await,
-            Self::Codex(flags) => flags.run(AgentClient::Codex).await,
-            Self::Gemini(flags) => flags.run(AgentClient::Gemini).await,
+            Self::ClaudeCode { flags, questions } => {
+                flags.run(AgentClient::ClaudeCode, questions).await
+            }
+            Self::Codex(flags) => flags.run(AgentClient::Codex, false).await,
+            Self::Gemini(flags) => flags.run(AgentClient::Gemini, false).await,
         };
         decided.map_err(|error| BadUsage(refusal(&error)))?;
         Ok(Exit::Success)
@@ -64,7 +77,7 @@ impl Hook {
 }
 
 impl Flags {
-    async fn run(self, agent: AgentClient) -> Result<()> {
+    async fn run(self, agent: AgentClient, carries_questions: bool) -> Result<()> {
         let seconds = self.timeout.unwrap_or(agent.patience_seconds() - MARGIN_SECONDS);
         let deadline = Instant::now() + Duration::from_secs(seconds.into());
         let mut interrupted =
@@ -83,8 +96,16 @@ impl Flags {
 
         // In a task of its own, so that even a panic denies.
         let decided = tokio::spawn(async move {
+            if carries_questions && call.is_a_question() {
+                let carried = async { carry(agent, &call, interrupted?, deadline).await }.await;
+                // A question guards nothing, so a fault leaves it to the keyboard.
+                return Ok(carried.unwrap_or_else(|error| {
+                    explain_error(&error);
+                    Decision::Abstain
+                }));
+            }
             match self.filter.picks(&call)? && !call.needs_the_keyboard() {
-                true => ask(agent, &call, interrupted?, deadline).await,
+                true => approve(agent, &call, interrupted?, deadline).await,
                 false => Ok(Decision::Abstain),
             }
         });
@@ -93,30 +114,49 @@ impl Flags {
     }
 }
 
-async fn ask(
+async fn approve(
     agent: AgentClient,
     call: &Call,
     interrupted: impl Future<Output = ()>,
     deadline: Instant,
 ) -> Result<Decision> {
+    let arguments = |words| Ok(call.request(agent, words).arguments(words)?);
+    let verdict = ask(arguments, interrupted, deadline).await?;
+    Ok(verdict.refusal().map_or(Decision::Allow, Decision::Deny))
+}
+
+async fn carry(
+    agent: AgentClient,
+    call: &Call,
+    interrupted: impl Future<Output = ()>,
+    deadline: Instant,
+) -> Result<Decision> {
+    let questions = Questions::read(&call.tool_input)?;
+    let arguments = |words| Ok(questions.arguments(agent.name(), call.cwd.clone(), words));
+    let verdict = ask(arguments, interrupted, deadline).await?;
+    let Some(answers) = questions.answers(&verdict.closed).filter(|_| verdict.is_an_answer())
+    else {
+        return Ok(Decision::Abstain);
+    };
+    let mut input = Value::from(call.tool_input.clone());
+    input["answers"] = answers;
+    Ok(Decision::Answer(input))
+}
+
+async fn ask(
+    arguments: impl FnOnce(Wording) -> Result<Value>,
+    interrupted: impl Future<Output = ()>,
+    deadline: Instant,
+) -> Result<Verdict> {
     let client = environment::client()?;
     let words =
         timeout_at(deadline, client.wording()).await.context("the server did not answer")?;
-    let mut arguments = call.request(agent, words).arguments(words)?;
+    let mut arguments = arguments(words)?;
     let patience = deadline.saturating_duration_since(Instant::now());
     // So that it closes by itself even if this process is killed.
     arguments["expires_in_minutes"] = (patience.as_secs() / 60 + 1).into();
-
-    let verdict = askback_gate::pass(
-        &client,
-        words,
-        arguments,
-        &Approval::yes(),
-        interrupted,
-        Some(patience),
-    )
-    .await?;
-    Ok(verdict.refusal().map_or(Decision::Allow, Decision::Deny))
+    askback_gate::pass(&client, words, arguments, &Approval::yes(), interrupted, Some(patience))
+        .await
 }
 
 /// On a thread that nothing waits for, since a read cannot be cancelled.

@@ -12,3 +12,4 @@ mod serve;
 mod server;
 mod stand_in;
 mod team;
+mod wait;

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use axum::Router;
-use axum::http::StatusCode;
+use axum::http::{StatusCode, Uri};
 use axum::routing::any;
 use tokio::net::TcpListener;
 use tokio::process::Command;
@@ -25,23 +25,23 @@ pub(crate) fn question(fields: &str) -> String {
 /// Gives these replies in turn under `/v1/questions`, and then the last one again.
 pub(crate) struct Scripted {
     url: String,
-    bodies: Arc<Mutex<Vec<String>>>,
+    requests: Arc<Mutex<Vec<(Uri, String)>>>,
 }
 
 impl Scripted {
     pub(crate) async fn start(replies: Vec<(u16, String)>) -> Self {
-        let bodies = Arc::<Mutex<Vec<String>>>::default();
-        let seen = bodies.clone();
-        let reply = any(async move |body: String| {
+        let requests = Arc::<Mutex<Vec<_>>>::default();
+        let seen = requests.clone();
+        let reply = any(async move |uri: Uri, body: String| {
             let mut seen = seen.lock().unwrap();
             let (status, reply) = replies[seen.len().min(replies.len() - 1)].clone();
-            seen.push(body);
+            seen.push((uri, body));
             (StatusCode::from_u16(status).unwrap(), reply)
         });
         let router = Router::new()
             .route("/v1/questions", reply.clone())
             .route("/v1/questions/{*rest}", reply);
-        Self { url: listen(router).await, bodies }
+        Self { url: listen(router).await, requests }
     }
 
     pub(crate) fn client(&self, name: &str, arguments: &[&str]) -> Command {
@@ -51,6 +51,11 @@ impl Scripted {
     }
 
     pub(crate) fn bodies(&self) -> Vec<String> {
-        self.bodies.lock().unwrap().clone()
+        self.requests.lock().unwrap().iter().map(|(_, body)| body.clone()).collect()
+    }
+
+    pub(crate) fn queries(&self) -> Vec<String> {
+        let requests = self.requests.lock().unwrap();
+        requests.iter().map(|(uri, _)| uri.query().unwrap_or_default().into()).collect()
     }
 }

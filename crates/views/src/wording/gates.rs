@@ -25,6 +25,12 @@ catalogue! {
     line_ends_label => "Line ends", "Fins de ligne";
     crlf_in_removed_lines => "CRLF in the removed lines", "CRLF dans les lignes retirées";
     crlf_in_added_lines => "CRLF in the added lines", "CRLF dans les lignes ajoutées";
+    several_questions(count, first) => "{count} questions, starting with: {first}",
+        "{count} questions, à commencer par\u{a0}: {first}";
+    none_of_these => "None of these", "Aucun de ces choix";
+    in_your_own_words => "Another answer, or a detail (optional)", "Autre réponse, ou précision (facultatif)";
+    send_answers => "Send", "Envoyer";
+    answer_at_the_keyboard => "I will answer at the keyboard", "Je répondrai au clavier";
     doctor_context => "askback doctor sent this, and needs no answer.", "Envoyé par askback doctor, qui n’attend pas de réponse.";
     doctor_done => "The test is over.", "Le test est terminé.";
 }

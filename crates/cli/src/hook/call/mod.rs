@@ -13,12 +13,13 @@ use serde_json::{Map, Value};
 use self::details::{details, label, text_of};
 use super::agent_client::{AgentClient, Event};
 
+const ASKS_THE_USER: &str = "AskUserQuestion";
 // Each has the tools of Claude Code and Codex, then those of Gemini CLI.
 const SHELLS: [&str; 3] = ["Bash", "PowerShell", "run_shell_command"];
 const EDITORS: [&str; 3] = ["Edit", "MultiEdit", "replace"];
 const WRITERS: [&str; 2] = ["Write", "write_file"];
 const AT_THE_KEYBOARD: [&str; 5] =
-    ["AskUserQuestion", "ExitPlanMode", "request_user_input", "ask_user", "exit_plan_mode"];
+    [ASKS_THE_USER, "ExitPlanMode", "request_user_input", "ask_user", "exit_plan_mode"];
 
 #[derive(Deserialize)]
 pub(super) struct Call {
@@ -26,7 +27,7 @@ pub(super) struct Call {
     pub(super) event: Event,
     pub(super) tool_name: String,
     pub(super) tool_input: Map<String, Value>,
-    cwd: Option<String>,
+    pub(super) cwd: Option<String>,
     /// Only Codex sends it.
     turn_id: Option<IgnoredAny>,
     /// Only Claude Code sends it.
@@ -66,6 +67,10 @@ impl Call {
     /// Allowing one of these would submit a blank answer in the user's place.
     pub(super) fn needs_the_keyboard(&self) -> bool {
         self.is_one_of(&AT_THE_KEYBOARD)
+    }
+
+    pub(super) fn is_a_question(&self) -> bool {
+        self.tool_name == ASKS_THE_USER
     }
 
     /// Every field of the input is shown, known or not.

@@ -1,5 +1,6 @@
 mod clients;
 mod patterns;
+mod questions;
 
 use std::process::Stdio;
 
@@ -8,6 +9,7 @@ use tokio::io::AsyncWriteExt;
 use tokio::process::{Child, Command};
 
 use crate::server::{ANY_PORTS, Server, finished, signal};
+use crate::stand_in::{self, Scripted};
 
 fn call(event: &str, tool: &str, input: Value) -> String {
     json!({"hook_event_name": event, "cwd": "/home/app", "tool_name": tool, "tool_input": input})
@@ -233,4 +235,14 @@ async fn the_timeout_and_an_interrupt_deny_and_cancel_the_question() {
 
     assert_denied(decision(hook(&server, &["--timeout", "4"], &bash("ls")).await).await, "timeout");
     assert!(server.press(4, "0", "").await.contains("Nobody answered before the timeout"));
+}
+
+#[tokio::test]
+async fn an_approval_between_the_last_look_and_the_timeout_counts() {
+    let pending = r#""status": "pending", "seconds_left": 60, "retry_after_seconds": 40"#;
+    let replies = [pending, r#""status": "answered", "choice_index": 0"#];
+    let server = Scripted::start(replies.map(|it| (200, stand_in::question(it))).into()).await;
+    let hook = feed(server.client("hook", &["claude-code", "--timeout", "3"]), &bash("ls")).await;
+    assert_eq!(decision(hook).await["permissionDecision"], "allow");
+    assert!(server.bodies()[1].contains("before the timeout"));
 }
