@@ -85,7 +85,7 @@ impl Services<'_> {
 impl Answering {
     /// Saying the same thing twice counts both times, and changes nothing the second.
     pub async fn answer(&mut self, said: Said) -> Result<Answered> {
-        let decision = match said.decision(&self.question.options, self.drafted.as_ref()) {
+        let decision = match said.decision(&self.question, self.drafted.as_ref()) {
             Ok(decision) => decision,
             Err(missing) => {
                 return Ok(self

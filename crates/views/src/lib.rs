@@ -2,6 +2,7 @@
 
 mod context;
 mod feedback;
+mod fields;
 mod headers;
 mod notices;
 mod page;

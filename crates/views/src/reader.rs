@@ -1,6 +1,6 @@
 //! Whom a page or a mail is for.
 
-use askback_core::asking::{End, Ending, Outcome, Party, Progress, Question, Skip};
+use askback_core::asking::{End, Ending, Outcome, Party, Progress, Question, Reply, Skip};
 use askback_core::people::Via;
 use askback_core::people::{Channel, Language, Settings};
 use askback_core::text::Text;
@@ -169,7 +169,13 @@ impl Reader {
 
     /// The answer if there was one, and otherwise the ending, with any comment after it.
     pub fn recap(&self, outcome: &Outcome) -> String {
-        let recap = match self.answer(outcome) {
+        let answer = match &outcome.ending {
+            Ending::Answered { reply: Reply::Chose { choice, .. }, .. } => {
+                Some(self.choice(choice))
+            }
+            _ => self.answer(outcome),
+        };
+        let recap = match answer {
             Some(answer) => format!("{} {answer}", self.chosen()),
             None => self.ending(outcome),
         };

@@ -42,7 +42,7 @@ impl Reader {
 
     pub fn vote(&self, vote: &Vote) -> String {
         let answer = match &vote.choice {
-            Some(choice) => choice.label.to_string(),
+            Some(choice) => self.choice(choice),
             None if vote.is_dismissal => self.words.dismissed(),
             None => self.words.something_else(),
         };

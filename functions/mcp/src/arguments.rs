@@ -31,15 +31,20 @@ pub(crate) struct GivenOption {
 
 impl Arguments {
     /// `null`, blank text and an empty array stand for an argument that was left out.
-    pub(crate) fn new(mut given: Map<String, Value>, known: &[Argument]) -> Result<Self> {
-        let known = Vec::from_iter(known.iter().map(|(name, _)| *name));
+    pub(crate) fn of(mut given: Map<String, Value>) -> Self {
         given.retain(|name, value| name != CLIENTS_OWN && !is_placeholder(value));
-        match given.keys().find(|name| !known.contains(&name.as_str())) {
+        Self(given)
+    }
+
+    pub(crate) fn new(given: Map<String, Value>, known: &[Argument]) -> Result<Self> {
+        let known = Vec::from_iter(known.iter().map(|(name, _)| *name));
+        let given = Self::of(given);
+        match given.0.keys().find(|name| !known.contains(&name.as_str())) {
             Some(name) => {
                 let mend = format!("Use only `{}`", known.join("`, `"));
                 Err(CallError::invalid(name, "is not an argument of this tool", mend))
             }
-            None => Ok(Self(given)),
+            None => Ok(given),
         }
     }
 
@@ -96,6 +101,19 @@ impl Arguments {
         }
     }
 
+    /// Empty when left out, and `None` for anything but an array, or one written as JSON.
+    pub(crate) fn array(&self, name: &str) -> Option<Vec<Value>> {
+        match self.0.get(name) {
+            None => Some(Vec::new()),
+            Some(Value::String(json)) => crate::json::read(json.as_bytes()).ok(),
+            Some(value) => value.as_array().cloned(),
+        }
+    }
+
+    pub(crate) fn strings(&self, name: &str) -> Option<Vec<String>> {
+        self.array(name)?.iter().map(scalar).collect()
+    }
+
     /// Empty when left out.
     pub(crate) fn options(&self, name: &str) -> Result<Vec<GivenOption>> {
         let refuse = |problem: &str| {
@@ -105,12 +123,7 @@ impl Arguments {
                 r#"Send an array of strings, such as ["Pay", "Wait"]"#,
             )
         };
-        let items = match self.0.get(name) {
-            None => Some(Vec::new()),
-            Some(Value::String(json)) => crate::json::read(json.as_bytes()).ok(),
-            Some(value) => value.as_array().cloned(),
-        };
-        (items.ok_or_else(|| refuse("is not an array"))?.iter().zip(1..))
+        (self.array(name).ok_or_else(|| refuse("is not an array"))?.iter().zip(1..))
             .map(|(item, position)| {
                 GivenOption::read(item).ok_or_else(|| {
                     refuse(&format!("has an item, number {position}, with no label"))

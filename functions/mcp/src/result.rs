@@ -67,56 +67,50 @@ impl QuestionResult {
         self
     }
 
+    /// It stands in four tools, so only what a name leaves unclear is described.
     pub(crate) fn schema() -> Value {
-        let text = |description| json!({"type": "string", "description": description});
-        let integer = |description| json!({"type": "integer", "description": description});
-        let vote =
-            ["by", "via", "choice", "comment", "at"].map(|name| (name, json!({"type": "string"})));
-        let vote = Value::from_iter(vote);
+        let (text, integer) = (json!({"type": "string"}), json!({"type": "integer"}));
+        let described = |description| json!({"type": "string", "description": description});
+        let list = |items: &Value| json!({"type": "array", "items": items});
+        let object = |properties| json!({"type": "object", "properties": properties});
+        let by_name = object(json!({}));
+        let vote = object(json!({
+            "by": text, "via": text, "choice": text, "changes": by_name, "comment": text, "at": text,
+        }));
+        let arguments = object(json!({"id": text, "attempt": integer}));
         json!({
             "type": "object",
             "properties": {
-                "id": text("Names the question in later calls."),
+                "id": text,
                 "status": {
                     "type": "string", "enum": Status::ALL,
                     "description": "Only `answered` is a decision.",
                 },
-                "question": {"type": "string"},
-                "options": {"type": "array", "items": {"type": "string"}},
-                "choice": text("The label chosen. Absent when the person answered something else."),
-                "choice_index": integer("Its place in `options`, from 0."),
-                "comment": text("The person's own words. They override the choice where they differ."),
-                "answered_by": text("The person's email address."),
-                "answered_via": text("`email`, `sms`, `telegram`, `slack` or `web`."),
+                "question": text,
+                "options": list(&text),
+                "choice": described("Absent when the person answered something else."),
+                "choice_index": {"type": "integer", "description": "From 0."},
+                "values": by_name,
+                "edited": list(&text),
+                "comment": described("It overrides the choice where they differ."),
+                "answered_by": text,
+                "answered_via": text,
                 "cancelled_by": {"type": "string", "enum": ["agent", "person"]},
-                "reason": text("Why the question was cancelled."),
-                "team": {"type": "string"},
-                "policy": {"type": "string"},
-                "approvals_needed": {"type": "integer"},
-                "answers": {
-                    "type": "array", "items": {"type": "object", "properties": vote},
-                    "description": "A team's votes so far. They are no decision.",
-                },
-                "seconds_left": integer("Until a pending question expires."),
+                "reason": text,
+                "team": text,
+                "policy": text,
+                "approvals_needed": integer,
+                "answers": {"type": "array", "items": vote, "description": "Votes, and no decision."},
+                "seconds_left": integer,
                 "delivery": {"type": "string", "enum": ["queued", "sent", "failed"]},
-                "delivery_error": text("Why the question could not be sent."),
-                "next": {
-                    "type": "object",
-                    "description": "The call that keeps waiting.",
-                    "properties": {
-                        "tool": {"type": "string"},
-                        "arguments": {
-                            "type": "object",
-                            "properties": {"id": {"type": "string"}, "attempt": {"type": "integer"}},
-                        },
-                    },
-                },
-                "retry_after_seconds": integer("Pause this long before the next call."),
-                "duplicate": {"type": "boolean", "description": "The question had been asked already."},
-                "created_at": text("RFC 3339, in UTC."),
-                "expires_at": text("RFC 3339, in UTC."),
-                "closed_at": text("RFC 3339, in UTC."),
-                "message": text("What to do now."),
+                "delivery_error": text,
+                "next": object(json!({"tool": text, "arguments": arguments})),
+                "retry_after_seconds": integer,
+                "duplicate": {"type": "boolean"},
+                "created_at": text,
+                "expires_at": text,
+                "closed_at": text,
+                "message": described("What to do now."),
             },
             "required": ["id", "status", "question", "options", "created_at", "expires_at", "message"],
         })
@@ -180,7 +174,12 @@ fn closed(ending: &Ending, quorum: Option<&Quorum>) -> String {
 }
 
 fn instruction(reply: &Reply, who: &str) -> String {
-    match reply {
+    let edits = reply.choice().into_iter().flat_map(|choice| &choice.edits);
+    let changed = match Vec::from_iter(edits.map(|edit| edit.name.as_written())).join("`, `") {
+        names if names.is_empty() => names,
+        names => format!(" They changed `{names}`: use `values`, and not what you proposed."),
+    };
+    let instruction = match reply {
         Reply::Chose { choice, comment: None } => {
             format!("The {who} chose \"{}\". Follow that choice, and go no further.", choice.label)
         }
@@ -194,5 +193,6 @@ fn instruction(reply: &Reply, who: &str) -> String {
                 "The {who} answered something else. Do none of the options; follow the `comment`."
             )
         }
-    }
+    };
+    instruction + &changed
 }

@@ -14,6 +14,25 @@ export const facture = {
   agent_name: "Comptable",
 } satisfies Ask;
 
+/** One field of each type. */
+export const payment = {
+  question: "Pay the hosting invoice, and tell the host?",
+  options: ["Pay", "Wait a week"],
+  fields: [
+    { name: "amount", label: "Amount in euros", type: "number", value: 42.9 },
+    { name: "draft", label: "Mail to the host", value: "Hello,\n\nWe paid invoice 1042 today." },
+    { name: "receipt", label: "Ask for a receipt", type: "boolean", value: true },
+    { name: "account", type: "select", choices: ["Business", "Personal"], value: "Business" },
+    {
+      name: "copies",
+      label: "Send a copy to",
+      type: "multi_select",
+      choices: ["Bookkeeping", "Legal"],
+      value: ["Bookkeeping"],
+    },
+  ],
+} satisfies Ask;
+
 /** What strains a narrow screen: unbroken words, markup, other scripts and hidden characters. */
 export const unwieldy = {
   question: `Drop user_data [v1.2] <b> & *.log from ${"very_long_name_".repeat(8)}?`,

@@ -7,7 +7,7 @@ import { agent } from "./agents/agent.ts";
 import { typescriptClient } from "./agents/clients.ts";
 import { type Deployment, OWNER } from "./deployment.ts";
 import { eventually } from "./eventually.ts";
-import { invoice, unwieldy } from "./questions.ts";
+import { invoice, payment, unwieldy } from "./questions.ts";
 import { signIn } from "./sign-in.ts";
 import { buttonsIn, type Slack } from "./slack.ts";
 import { addPolicy, createTeam, createTeamKey, FIRST, SECOND } from "./teams.ts";
@@ -64,6 +64,17 @@ export function slackJourney(
       choice: "Yes",
       comment: "To the beta list",
     });
+  });
+
+  test("the dialog corrects a field", async () => {
+    const { id } = await own.ask({ ...payment, wait_seconds: 0 });
+    const message = await slack.messageSaying(OWNER, payment.question);
+    await slack.press(OWNER, message, "Check the values and answer");
+    const view = JSON.parse(
+      await eventually("the dialog", async () => slack.sent("views.open")[1]?.view),
+    );
+    await slack.submit(OWNER, view, "0", "", { "field.0": { entry: { value: "40" } } });
+    assert.partialDeepStrictEqual(await own.wait(id), { choice: "Pay", values: { amount: 40 } });
   });
 
   test("a press is acknowledged before a slow Slack has said who pressed, and still counts", async () => {

@@ -153,8 +153,10 @@ export async function startSlack(
       view: { private_metadata: string },
       choice: string,
       comment: string,
+      fields: object = {},
     ) {
       const values = {
+        ...fields,
         choice: { choice: { selected_option: { value: choice } } },
         comment: { comment: { value: comment } },
       };

@@ -13,7 +13,6 @@ use axum::response::{IntoResponse, Response};
 use tokio::sync::oneshot;
 
 use super::api::SlackApp;
-use super::dialog;
 use super::message::QuestionMessage;
 use super::notice::question_or_notice;
 use super::press::{Press, Reply};
@@ -88,14 +87,15 @@ impl Chat for Slack {
             let reply = press.handle(services, &app).await;
             match &reply {
                 // Sending fails once the response has gone.
-                Reply::Refusal(text)
-                    if press.is_from_a_dialog() && to_the_dialog.send(text.clone()).is_ok() => {}
+                Reply::Refusal(refusal)
+                    if press.is_from_a_dialog()
+                        && to_the_dialog.send(refusal.to_json()).is_ok() => {}
                 _ => press.tell_privately(services, &app, reply).await,
             }
         })
         .await;
         Ok(match tokio::time::timeout(PATIENCE, refusal).await {
-            Ok(Ok(text)) => Json(dialog::refusal(&text)).into_response(),
+            Ok(Ok(refusal)) => Json(refusal).into_response(),
             _ => StatusCode::OK.into_response(),
         })
     }

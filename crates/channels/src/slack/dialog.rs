@@ -1,10 +1,11 @@
-//! The dialog that takes a comment, "something else" or a dismissal.
+//! The dialog that takes corrected values, a comment, "something else" or a dismissal.
 
-use askback_core::asking::{Button, COMMENT_LIMIT, Comment, Said};
+use askback_core::asking::{Button, COMMENT_LIMIT, Comment, Edit, Said, Unaccepted};
 use askback_core::text::{self, Text, TextError};
-use askback_views::{Context, Wording};
+use askback_views::Context;
 use serde_json::{Value, json};
 
+use super::inputs;
 use super::message::{LABEL_LIMIT, long_labels, numbered, plain, sections};
 use crate::Answering;
 use crate::length::cut;
@@ -31,6 +32,7 @@ pub(super) fn view(answering: &Answering, channel: &str) -> Value {
     }
 
     let mut blocks = sections(&question.text.to_string());
+    blocks.extend(inputs::blocks(question, &answering.reader));
     blocks.extend(long_labels(answering.shown()));
     blocks.extend([
         json!({
@@ -44,7 +46,7 @@ pub(super) fn view(answering: &Answering, channel: &str) -> Value {
     ]);
     json!({
         "type": "modal",
-        "private_metadata": format!("{} {channel}", question.id),
+        "private_metadata": format!("{} {channel} {}", question.id, Edit::digest(question.edits())),
         "title": plain(&words.dialog_title()),
         "submit": plain(&words.send_the_answer()),
         "close": plain(&words.cancel_the_dialog()),
@@ -52,23 +54,59 @@ pub(super) fn view(answering: &Answering, channel: &str) -> Value {
     })
 }
 
-/// Reads a submitted view's `state.values`. Fails with what to tell the person to mend.
-pub(super) fn said(values: &Value, words: Wording) -> Result<Said, String> {
-    let comment = match text::optional(Text::block(typed(values), COMMENT_LIMIT)) {
-        Err(TextError::TooLong { length, limit }) => {
-            return Err(words.comment_too_long(length, limit));
-        }
-        comment => Comment::Typed(comment.ok().flatten()),
-    };
-    let choice = values[CHOICE][CHOICE]["selected_option"]["value"].as_str().unwrap_or_default();
-    Ok(Said { button: Button::named(choice), comment })
+/// A view that was submitted.
+pub(super) struct Sent {
+    /// Its `state.values`.
+    pub(super) values: Value,
+    pub(super) began_with: Option<String>,
 }
 
-pub(super) fn typed(values: &Value) -> &str {
-    values[COMMENT][COMMENT]["value"].as_str().unwrap_or_default()
+/// What to tell the person, and under which input.
+pub(super) struct Refusal {
+    pub(super) block: String,
+    pub(super) text: String,
 }
 
-/// Keeps the dialog open, with all that was typed.
-pub(super) fn refusal(text: &str) -> Value {
-    json!({"response_action": "errors", "errors": {COMMENT: text}})
+impl Sent {
+    pub(super) fn said(&self, answering: &Answering) -> Result<Said, Refusal> {
+        let (question, reader) = (&answering.question, &answering.reader);
+        let typed = self.values[COMMENT][COMMENT]["value"].as_str().unwrap_or_default();
+        let comment = match text::optional(Text::block(typed, COMMENT_LIMIT)) {
+            Err(TextError::TooLong { length, limit }) => {
+                return Err(reader.words.comment_too_long(length, limit).into());
+            }
+            comment => Comment::Typed(comment.ok().flatten()),
+        };
+        let choice = self.values[CHOICE][CHOICE]["selected_option"]["value"].as_str();
+        let said = Said::new(Button::named(choice.unwrap_or_default()), comment);
+        let entries = inputs::entries(&self.values, question, self.began_with.clone());
+        said.with_entries(&entries, question, reader.words.0).map_err(
+            |unaccepted| match &unaccepted {
+                Unaccepted::Mistakes(all) if let Some((place, mistake)) = all.first() => {
+                    Refusal { block: inputs::block_id(*place), text: reader.mistake(mistake) }
+                }
+                _ => reader.words.dialog_overtaken().into(),
+            },
+        )
+    }
+
+    /// All that is in its text inputs.
+    pub(super) fn typed(&self) -> String {
+        let blocks = self.values.as_object().into_iter().flat_map(|blocks| blocks.values());
+        let inputs = blocks.filter_map(Value::as_object).flat_map(|block| block.values());
+        Vec::from_iter(inputs.filter_map(|input| input["value"].as_str())).join("\n")
+    }
+}
+
+impl Refusal {
+    /// Keeps the dialog open, with all that was typed.
+    pub(super) fn to_json(&self) -> Value {
+        json!({"response_action": "errors", "errors": {&self.block: self.text}})
+    }
+}
+
+impl From<String> for Refusal {
+    fn from(text: String) -> Self {
+        Self { block: COMMENT.into(), text }
+    }
 }

@@ -7,6 +7,7 @@ use askback_core::text::Text;
 use askback_views::Context;
 use serde_json::{Value, json};
 
+use super::inputs;
 use crate::Shown;
 use crate::length::{cut, split, units};
 
@@ -49,6 +50,10 @@ impl QuestionMessage<'_> {
             blocks.push(note(&words.context()));
             blocks.extend(sections(&Context(context).text()));
         }
+        if !question.fields.is_empty() {
+            blocks.push(note(&words.the_values()));
+            blocks.extend(sections(&reader.values(question).join("\n")));
+        }
         blocks.extend(long_labels(self.shown));
         blocks.push(json!({"type": "divider"}));
         blocks.extend(reader.tally(question).iter().map(|line| note(&cut(line, NEWS_LIMIT))));
@@ -89,6 +94,10 @@ impl QuestionMessage<'_> {
             ];
         }
         let button = |label: String, meaning: String| json!({"type": "button", "text": plain(&label), "action_id": meaning, "value": question.id});
+        if !question.fields.is_empty() {
+            let open = [button(words.check_and_answer(), MORE.into())];
+            return vec![json!({"type": "actions", "elements": open}), deadline];
+        }
         let options = question.options.labels().iter().enumerate();
         let options = Value::from_iter(
             options.map(|(index, label)| button(label.to_string(), index.to_string())),
@@ -112,6 +121,7 @@ pub(super) fn fits(Shown { reader, question, context }: Shown<'_>) -> bool {
         .iter()
         .all(|label| units(&label.to_string()) <= LABEL_LIMIT && Ok(label.likeness()) != our_own)
         && context.is_none_or(|context| units(&Context(context).text()) <= CONTEXT_LIMIT)
+        && inputs::fit(question)
 }
 
 /// Each label after its number, by which no option can pass for "dismiss".

@@ -4,6 +4,7 @@
 mod adapter;
 mod api;
 mod dialog;
+mod inputs;
 mod manifest;
 mod message;
 mod notice;

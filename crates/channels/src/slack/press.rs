@@ -9,7 +9,7 @@ use askback_views::Wording;
 use serde_json::{Value, json};
 
 use super::api::{SlackApp, User};
-use super::dialog;
+use super::dialog::{self, Refusal};
 use super::message::{MORE, arguments, escaped, fits, section};
 use crate::length::cut;
 use crate::{Answered, Answering, Services};
@@ -29,11 +29,8 @@ pub(super) struct Press {
 
 enum Kind {
     Button(Button),
-    OpenDialog {
-        trigger: String,
-    },
-    /// With the view's `state.values`.
-    Dialog(Value),
+    OpenDialog { trigger: String },
+    Dialog(dialog::Sent),
 }
 
 /// What the person alone is told.
@@ -41,7 +38,11 @@ pub(super) enum Reply {
     /// The message itself will show that it counted.
     Nothing,
     Receipt(String),
-    Refusal(String),
+    Refusal(Refusal),
+}
+
+fn refuse(text: String) -> Reply {
+    Reply::Refusal(text.into())
 }
 
 impl Press {
@@ -63,8 +64,11 @@ impl Press {
                 )
             }
             "view_submission" => {
-                let (question, channel) = text("/view/private_metadata")?.split_once(' ')?;
-                (question, channel, Kind::Dialog(payload["view"]["state"]["values"].clone()))
+                let mut kept = text("/view/private_metadata")?.split(' ');
+                let (question, channel) = kept.next().zip(kept.next())?;
+                let values = payload["view"]["state"]["values"].clone();
+                let began_with = kept.next().map(String::from);
+                (question, channel, Kind::Dialog(dialog::Sent { values, began_with }))
             }
             _ => return None,
         };
@@ -86,10 +90,10 @@ impl Press {
     pub(super) async fn handle(&self, services: Services<'_>, app: &SlackApp) -> Reply {
         let user = match app.user_called(&self.user).await {
             Ok(Some(user)) => user,
-            Ok(None) => return Reply::Refusal(ENGLISH.not_of_this_workspace()),
+            Ok(None) => return refuse(ENGLISH.not_of_this_workspace()),
             Err(error) => {
                 tracing::warn!(event = "presser_unknown", question = %self.question, %error);
-                return Reply::Refusal(ENGLISH.not_saved());
+                return refuse(ENGLISH.not_saved());
             }
         };
         let attempt = || Box::pin(self.decide(services, app, &user));
@@ -97,11 +101,11 @@ impl Press {
             repeat_while_outdated(attempt, |it| it.as_ref().is_err_and(Error::is_outdated)).await;
         decided.unwrap_or_else(|error| {
             tracing::error!(event = "answer_fault", question = %self.question, %error);
-            Reply::Refusal(ENGLISH.not_saved())
+            refuse(ENGLISH.not_saved())
         })
     }
 
-    /// Once, however often the request comes. A refused dialog has closed by now, so its comment is given back.
+    /// Once, however often the request comes. A refused dialog has closed by now, so what was typed is given back.
     pub(super) async fn tell_privately(
         &self,
         services: Services<'_>,
@@ -109,10 +113,10 @@ impl Press {
         reply: Reply,
     ) {
         let typed = match (&self.kind, &reply) {
-            (Kind::Dialog(values), Reply::Refusal(_)) => dialog::typed(values),
-            _ => "",
+            (Kind::Dialog(sent), Reply::Refusal(_)) => sent.typed(),
+            _ => String::new(),
         };
-        let (Reply::Receipt(text) | Reply::Refusal(text)) = reply else { return };
+        let (Reply::Receipt(text) | Reply::Refusal(Refusal { text, .. })) = reply else { return };
         if let Ok(false) = services.store.is_first_sight(format!("slack {}", self.digest)).await {
             return;
         }
@@ -127,12 +131,12 @@ impl Press {
     async fn decide(&self, services: Services<'_>, app: &SlackApp, user: &User) -> Result<Reply> {
         let mut answering = match self.open(services, user).await? {
             Ok(answering) => answering,
-            Err(words) => return Ok(Reply::Refusal(words.not_yours_in_slack())),
+            Err(words) => return Ok(refuse(words.not_yours_in_slack())),
         };
         let words = answering.reader.words;
         let said = match &self.kind {
-            Kind::Button(button) => Said { button: *button, comment: Comment::Drafted },
-            Kind::Dialog(values) => match dialog::said(values, words) {
+            Kind::Button(button) => Said::new(*button, Comment::Drafted),
+            Kind::Dialog(sent) => match sent.said(&answering) {
                 Ok(said) => said,
                 Err(problem) => return Ok(Reply::Refusal(problem)),
             },
@@ -142,13 +146,13 @@ impl Press {
                 return Ok(app.call("views.open", &view).await.map_or_else(
                     |error| {
                         tracing::warn!(event = "dialog_not_opened", %error);
-                        Reply::Refusal(words.dialog_not_opened())
+                        refuse(words.dialog_not_opened())
                     },
                     |_| Reply::Nothing,
                 ));
             }
             // It changes nothing, and gets the reason why they are not awaited.
-            Kind::OpenDialog { .. } => Said { button: Button::Unknown, comment: Comment::Drafted },
+            Kind::OpenDialog { .. } => Said::new(Button::Unknown, Comment::Drafted),
         };
         let answered = answering.answer(said).await?;
         let (reader, context) = (&answering.reader, answering.context.as_ref());
@@ -159,15 +163,14 @@ impl Press {
             Answered::Counted(_) => Reply::Nothing,
             Answered::Voted => Reply::Receipt(answering.vote_receipt()),
             Answered::TooLate(outcome) => {
-                Reply::Refusal(words.already_closed(reader.result(&outcome, context)))
+                refuse(words.already_closed(reader.result(&outcome, context)))
             }
-            Answered::Lacks(missing) if answering.is_awaited() => Reply::Refusal(match missing {
+            Answered::Lacks(missing) if answering.is_awaited() => refuse(match missing {
                 Missing::Choice => words.choice_needed(),
                 Missing::Comment => words.comment_needed(),
+                Missing::Values => words.values_needed(),
             }),
-            Answered::Lacks(_) | Answered::NotAwaited => {
-                Reply::Refusal(answering.why_not_awaited())
-            }
+            Answered::Lacks(_) | Answered::NotAwaited => refuse(answering.why_not_awaited()),
         })
     }
 

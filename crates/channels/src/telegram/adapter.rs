@@ -1,7 +1,7 @@
 //! Sending a question to a chat, taking the webhook's updates, and showing the outcome.
 
 use askback_core::access::{Digest, Proof};
-use askback_core::delivery::{SendError, SentMessage};
+use askback_core::delivery::{AnswerLink, SendError, SentMessage};
 use askback_core::people::{Channel, Contact};
 use async_trait::async_trait;
 use axum::http::{HeaderMap, StatusCode};
@@ -26,15 +26,16 @@ impl Adapter for Telegram {
         sending: Sending<'_>,
     ) -> Result<Option<SentMessage>, SendError> {
         let Services { store, channels, .. } = services;
-        let Sending { delivery, shown, person, .. } = sending;
+        let Sending { delivery, shown, person, web } = sending;
         let bot =
             channels.bot.as_ref().ok_or_else(|| lasting("this server has no Telegram bot"))?;
         let chat =
             person.telegram.as_ref().ok_or_else(|| lasting("no Telegram account is paired"))?.user;
         let quiet = !shown.question.is_trial && person.settings.quiet_until(store.now()).is_some();
+        let link = Some(AnswerLink::sign(services.secret, delivery).url(web));
         let mut parts = match shown.question.is_notice {
             true => notice_messages(shown, quiet),
-            false => QuestionMessages { shown, delivery: delivery.number }.messages(quiet),
+            false => QuestionMessages { shown, delivery: delivery.number, link }.messages(quiet),
         };
         let with_buttons = parts.pop().unwrap_or_default();
         for part in parts.iter().skip(delivery.parts_sent) {
@@ -79,13 +80,14 @@ impl Chat for Telegram {
         services: Services<'_>,
         redrawing: Redrawing<'_>,
     ) -> Result<(), SendError> {
-        let Redrawing { delivery, sent, shown, person, drafted, .. } = redrawing;
+        let Redrawing { delivery, sent, shown, person, drafted, web } = redrawing;
         // A chat that has been removed or replaced learns nothing new.
         let from = Some(Contact::Telegram(sent.chat));
         let proof = Proof::Message { channel: Channel::Telegram, sent_at: sent.at, from };
         let who = services.members.trust(person, proof);
         let Some(bot) = who.and(services.channels.bot.as_ref()) else { return Ok(()) };
-        let message = QuestionMessages { shown, delivery: delivery.number }.last(drafted);
+        let link = Some(AnswerLink::sign(services.secret, delivery).url(web));
+        let message = QuestionMessages { shown, delivery: delivery.number, link }.last(drafted);
         Ok(bot.edit(sent.chat, sent.message, &message).await?)
     }
 }

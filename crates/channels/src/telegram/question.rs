@@ -43,6 +43,8 @@ impl Tap {
 pub struct QuestionMessages<'a> {
     pub shown: Shown<'a>,
     pub delivery: u8,
+    /// To its page, which takes the place of the buttons when it has fields.
+    pub link: Option<String>,
 }
 
 impl QuestionMessages<'_> {
@@ -68,6 +70,11 @@ impl QuestionMessages<'_> {
             match &question.outcome {
                 Some(outcome) => reader.verdict(outcome, context),
                 None if self.has_voted() => words.vote_counted(),
+                None if !question.fields.is_empty() => {
+                    let link = self.link.as_ref().map(|link| words.check_and_answer_at(link));
+                    let deadline = words.answer_by(reader.time(&question.expires_at));
+                    format!("{deadline} {}", link.unwrap_or_default())
+                }
                 None => {
                     let labels = question.options.labels().iter().enumerate();
                     buttons.extend(
@@ -124,6 +131,11 @@ impl QuestionMessages<'_> {
         if let Some(context) = context {
             reading.push(format!("\n{}", words.context()));
             reading.extend(quote(&Context(context).text()));
+        }
+        if !question.fields.is_empty() {
+            reading.push(format!("\n{}", words.the_values()));
+            // As proposed, so that a later edit does not move the text between messages.
+            reading.extend(quote(&reader.values(&question.as_asked()).join("\n")));
         }
         // A phone cuts long buttons, so the labels stand in the text too.
         let labels = question

@@ -1,9 +1,9 @@
 //! From what a person said, on any channel, to the ending that it means.
 
-use super::{Decision, Ending, Options, Party, Reply};
+use super::{Choice, Decision, Edit, Ending, Entries, Party, Question, Reply, Unaccepted};
 use crate::access::{StackSecret, Trusted};
 use crate::id::PersonId;
-use crate::people::{EmailAddress, Via};
+use crate::people::{EmailAddress, Language, Via};
 use crate::text::Text;
 
 /// A press, a tap or a reply, as its channel has parsed it.
@@ -11,6 +11,8 @@ use crate::text::Text;
 pub struct Said {
     pub button: Button,
     pub comment: Comment,
+    /// `None` unless the person had the question's fields in front of them.
+    edits: Option<Vec<Edit>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -35,6 +37,8 @@ pub enum Comment {
 pub enum Missing {
     Choice,
     Comment,
+    /// The question has fields, which the person has not been shown.
+    Values,
 }
 
 impl Button {
@@ -49,14 +53,42 @@ impl Button {
 }
 
 impl Said {
-    pub fn decision(self, options: &Options, drafted: Option<&Text>) -> Result<Decision, Missing> {
+    pub fn new(button: Button, comment: Comment) -> Self {
+        Self { button, comment, edits: None }
+    }
+
+    /// The same, from a form that had a control for each field.
+    pub fn with_entries(
+        self,
+        entries: &Entries,
+        question: &Question,
+        language: Language,
+    ) -> Result<Self, Unaccepted> {
+        let (Button::Option(index), true) = (self.button, entries.are_from_a_form()) else {
+            return Ok(self);
+        };
+        let edits = match question.fields.read(entries, question.edits(), language) {
+            // Nobody should have to mend a form in order to refuse it.
+            Err(_) if question.options.is_a_no(index) => Vec::new(),
+            edits => edits?,
+        };
+        Ok(Self { edits: Some(edits), ..self })
+    }
+
+    pub fn decision(
+        self,
+        question: &Question,
+        drafted: Option<&Text>,
+    ) -> Result<Decision, Missing> {
         let comment = match self.comment {
             Comment::Typed(comment) => comment,
             Comment::Drafted => drafted.cloned(),
         };
         Ok(match self.button {
             Button::Option(index) => {
-                let choice = options.choice(index).ok_or(Missing::Choice)?;
+                let choice = question.options.choice(index).ok_or(Missing::Choice)?;
+                let edits = self.edits.or_else(|| question.fields.is_empty().then(Vec::new));
+                let choice = Choice { edits: edits.ok_or(Missing::Values)?, ..choice };
                 Decision::Reply(Reply::Chose { choice, comment })
             }
             Button::SomethingElse => {

@@ -6,7 +6,7 @@ use crate::teams::Team;
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use super::{KEY_LIFETIME, Options, Outcome, Progress, Question, Recipient, schedule};
+use super::{Fields, KEY_LIFETIME, Options, Outcome, Progress, Question, Recipient, schedule};
 use crate::access::{Connection, Digest};
 use crate::clock::DAY;
 use crate::id::{ConnectionId, QuestionId};
@@ -21,6 +21,7 @@ const RETRY_WINDOW: SignedDuration = SignedDuration::from_mins(1);
 pub struct Draft {
     pub question: Text,
     pub options: Option<Options>,
+    pub fields: Fields,
     pub context: Option<Text>,
     pub agent_name: Option<Text>,
     pub expiry: Option<Expiry>,
@@ -55,6 +56,7 @@ impl Draft {
         Self {
             question,
             options: None,
+            fields: Fields::default(),
             context: None,
             agent_name: None,
             expiry: None,
@@ -68,7 +70,12 @@ impl Draft {
     /// the minutes anew.
     pub fn content(&self) -> Digest {
         let content = (&self.question, &self.options, &self.context, &self.agent_name);
-        Digest::of(serde_json::json!(content).to_string())
+        // Without fields, it is the digest that earlier releases stored.
+        let content = match self.fields.is_empty() {
+            true => serde_json::json!(content),
+            false => serde_json::json!((content, &self.fields)),
+        };
+        Digest::of(content.to_string())
     }
 
     /// The name under which a repeat of this draft would find it.
@@ -148,6 +155,7 @@ impl Draft {
             agent_name: self.agent_name.clone(),
             text: self.question.clone(),
             options: self.options.clone().unwrap_or_else(|| Options::yes_or_no(language)),
+            fields: self.fields.clone(),
             has_context: self.context.is_some(),
             created_at: now,
             expires_at,

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use super::{Ending, Progress, Question, Vote, Voter};
+use super::{Edit, Ending, Progress, Question, Vote, Voter};
 use crate::text::Text;
 
 /// Who reads the JSON.
@@ -30,6 +30,11 @@ impl Question {
             json["context"] = json!(context);
             json["connection"] = json!(self.connection_name);
             json["agent_name"] = json!(self.agent_name);
+            json["fields"] = (!self.fields.is_empty()).then(|| self.fields.to_json()).into();
+        }
+        if let Some(choice) = self.choice().filter(|_| !self.fields.is_empty()) {
+            json["values"] = self.fields.values(&choice.edits);
+            json["edited"] = choice.edits.iter().map(|edit| edit.name.as_written()).collect();
         }
         let time = |at: Timestamp| match audience {
             Audience::Agent => format!("{at:.0}"),
@@ -44,6 +49,10 @@ impl Question {
         }
         if let Audience::Owner { .. } = audience {
             json["outcome"] = json!(self.outcome);
+            // `values` has them, in a plainer form.
+            if let Some(edits) = json.pointer_mut("/outcome/ending/reply/choice/edits") {
+                *edits = Value::Null;
+            }
             return json;
         }
         json["closed_at"] = self.outcome.as_ref().map(|outcome| time(outcome.at)).into();
@@ -97,7 +106,15 @@ impl Question {
 impl Vote {
     fn to_json(&self, at: String) -> Value {
         let choice = self.choice.as_ref().map(|choice| &choice.label);
-        json!({"by": self.by, "via": self.via, "choice": choice, "comment": self.comment, "at": at})
+        let edits = self.choice.as_ref().map(|it| &it.edits).filter(|edits| !edits.is_empty());
+        json!({
+            "by": self.by,
+            "via": self.via,
+            "choice": choice,
+            "changes": edits.map(|edits| Edit::to_json(edits)),
+            "comment": self.comment,
+            "at": at,
+        })
     }
 }
 

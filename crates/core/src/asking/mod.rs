@@ -3,6 +3,7 @@
 mod answer;
 mod draft;
 mod escalation;
+mod fields;
 mod json;
 mod looking;
 mod notice;
@@ -17,6 +18,10 @@ mod ways;
 
 pub use self::answer::{Button, Comment, Missing, Respondent, Said};
 pub use self::draft::{Asker, Comparison, Draft, Repeat, TeamAsker};
+pub use self::fields::{
+    Edit, Entries, Field, FieldError, FieldKind, FieldValue, Fields, Mistake, Number, NumberError,
+    Proposal, Unaccepted,
+};
 pub use self::json::{Audience, without_nulls};
 pub use self::looking::pause_between_looks;
 pub use self::options::{Choice, Options, OptionsError};

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::fields::Edit;
 use crate::people::Language;
 use crate::text::{Text, TextError};
 
@@ -29,6 +30,11 @@ impl Options {
         if !(Self::FEWEST..=Self::MOST).contains(&written.len()) {
             return Err(OptionsError::Count(written.len()));
         }
+        Self::distinct(written).map(Self)
+    }
+
+    /// Any number of labels that a person can tell apart.
+    pub(super) fn distinct(written: &[impl AsRef<str>]) -> Result<Vec<Text>, OptionsError> {
         let mut labels: Vec<Text> = Vec::new();
         for (label, position) in written.iter().zip(1..) {
             let label = Text::line(label.as_ref(), Self::LABEL_LIMIT)
@@ -39,7 +45,7 @@ impl Options {
             }
             labels.push(label);
         }
-        Ok(Self(labels))
+        Ok(labels)
     }
 
     pub fn yes_or_no(language: Language) -> Self {
@@ -58,19 +64,26 @@ impl Options {
             .any(|it| likeness(&Self::yes_or_no(it)) == likeness(self))
     }
 
+    /// Whether that is the No of the default pair.
+    pub(super) fn is_a_no(&self, index: usize) -> bool {
+        index == 1 && self.are_yes_or_no()
+    }
+
     pub fn labels(&self) -> &[Text] {
         &self.0
     }
 
     pub fn choice(&self, index: usize) -> Option<Choice> {
-        self.0.get(index).map(|label| Choice { index, label: label.clone() })
+        self.0.get(index).map(|label| Choice { index, label: label.clone(), edits: Vec::new() })
     }
 }
 
-/// One of a question's options.
+/// One of a question's options, with what the person changed as they chose it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Choice {
     pub index: usize,
     pub label: Text,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub edits: Vec<Edit>,
 }

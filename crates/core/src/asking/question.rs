@@ -5,7 +5,7 @@ use crate::id::PersonId;
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use super::{End, Ending, Options, Outcome, Progress, Skip, Status};
+use super::{Choice, Edit, End, Ending, Fields, Options, Outcome, Progress, Skip, Status};
 use crate::cursor::Cursor;
 use crate::id::{AccountId, ConnectionId, QuestionId};
 use crate::people::Channel;
@@ -25,6 +25,8 @@ pub struct Question {
     pub agent_name: Option<Text>,
     pub text: Text,
     pub options: Options,
+    #[serde(default)]
+    pub fields: Fields,
     pub has_context: bool,
     pub created_at: Timestamp,
     pub expires_at: Timestamp,
@@ -57,6 +59,27 @@ pub enum Reach {
 impl Question {
     pub fn status(&self) -> Status {
         self.outcome.as_ref().map_or(Status::Pending, Outcome::status)
+    }
+
+    /// Whether there is more to it than its text and its options.
+    pub fn has_more_to_read(&self) -> bool {
+        self.has_context || self.previous.is_some() || !self.fields.is_empty()
+    }
+
+    pub fn choice(&self) -> Option<&Choice> {
+        match &self.outcome.as_ref()?.ending {
+            Ending::Answered { reply, .. } => reply.choice(),
+            _ => None,
+        }
+    }
+
+    /// What was changed with its answer, or while it is open by those who have voted.
+    pub fn edits(&self) -> &[Edit] {
+        let choice = match self.outcome {
+            Some(_) => self.choice(),
+            None => self.quorum.as_ref().and_then(|it| it.votes().next()?.choice.as_ref()),
+        };
+        choice.map_or(&[], |choice| &choice.edits)
     }
 
     /// Past its deadline, with the expiry not yet written.

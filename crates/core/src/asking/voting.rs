@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 
 use super::answer::Respondent;
-use super::options::Options;
+use super::options::{Choice, Options};
 use super::outcome::{Decision, Ending, Outcome, Party, Reply};
 use super::question::Question;
 use super::quorum::{Quorum, Vote, Voter};
@@ -76,15 +76,16 @@ impl Question {
         let Some(quorum) = self.quorum.as_mut().filter(is_awaited) else { return };
         let (choice, comment) = decision.parts();
         // As the agent wrote it, whichever language the voter read it in.
-        let choice = choice.and_then(|index| self.options.choice(index));
+        let choice = choice.and_then(|chosen| {
+            Some(Choice { edits: chosen.edits.clone(), ..self.options.choice(chosen.index)? })
+        });
         let is_dismissal = matches!(decision, Decision::Dismiss { .. });
         let (person, by, via) = (who.person, who.email.clone(), who.via);
         let vote =
             Vote { person, by, via, at: now, choice, comment: comment.cloned(), is_dismissal };
         quorum.votes.push(vote.clone());
 
-        let is_a_no =
-            self.options.are_yes_or_no() && vote.choice.as_ref().is_some_and(|it| it.index == 1);
+        let is_a_no = vote.choice.as_ref().is_some_and(|it| self.options.is_a_no(it.index));
         let agrees = quorum.votes().all(|other| other.choice == vote.choice);
         let ending = match vote.choice.clone() {
             None if quorum.approvals == 1 => who.ending(decision.clone()),
@@ -94,7 +95,7 @@ impl Question {
                 }
                 who.ending(Decision::Reply(Reply::Chose { choice, comment: quorum.comments() }))
             }
-            _ => Ending::Cancelled { by: Party::Person, reason: vote.objection(is_a_no) },
+            _ => Ending::Cancelled { by: Party::Person, reason: vote.objection(is_a_no, quorum) },
         };
         self.outcome = Some(Outcome { at: now, ending });
     }
@@ -137,14 +138,22 @@ impl Quorum {
 
 impl Vote {
     pub fn says(&self, decision: &Decision) -> bool {
-        decision.parts() == (self.choice.as_ref().map(|choice| choice.index), self.comment.as_ref())
+        let (choice, comment) = decision.parts();
+        // The labels may be in two languages.
+        let meaning = |it: &Choice| (it.index, it.edits.clone());
+        choice.map(meaning) == self.choice.as_ref().map(meaning)
+            && comment == self.comment.as_ref()
             && self.is_dismissal == matches!(decision, Decision::Dismiss { .. })
     }
 
     /// For the agent.
-    fn objection(&self, is_a_no: bool) -> Option<Text> {
+    fn objection(&self, is_a_no: bool, quorum: &Quorum) -> Option<Text> {
+        let first = quorum.votes().next().and_then(|first| first.choice.as_ref());
         let what = match &self.choice {
             Some(choice) if is_a_no => format!("chose \"{}\"", choice.label.as_written()),
+            Some(choice) if first.is_some_and(|first| first.index == choice.index) => {
+                "chose other values than those before them".into()
+            }
             Some(_) => "chose another option than those before them".into(),
             None if self.is_dismissal => "dismissed it".into(),
             None => "answered something else".into(),
@@ -155,10 +164,10 @@ impl Vote {
 }
 
 impl Decision {
-    /// The option's index, and the person's own words.
-    fn parts(&self) -> (Option<usize>, Option<&Text>) {
+    /// The choice, and the person's own words.
+    fn parts(&self) -> (Option<&Choice>, Option<&Text>) {
         match self {
-            Self::Reply(reply) => (reply.choice().map(|choice| choice.index), reply.comment()),
+            Self::Reply(reply) => (reply.choice(), reply.comment()),
             Self::Dismiss { reason } => (None, reason.as_ref()),
         }
     }

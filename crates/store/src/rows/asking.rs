@@ -2,7 +2,7 @@
 
 use askback_core::access::Digest;
 use askback_core::asking::Quorum;
-use askback_core::asking::{Options, Outcome, Progress, Question, Recipient, Repeat};
+use askback_core::asking::{Fields, Options, Outcome, Progress, Question, Recipient, Repeat};
 use askback_core::delivery::{Delivery, SentMessage, State};
 use askback_core::id::{AccountId, ConnectionId, QuestionId, Revision};
 use askback_core::people::Channel;
@@ -22,6 +22,8 @@ struct QuestionRow {
     agent_name: Option<Text>,
     text: Text,
     options: Options,
+    #[serde(default, skip_serializing_if = "Fields::is_empty")]
+    fields: Fields,
     has_context: bool,
     created_at: Timestamp,
     expires_at: Timestamp,
@@ -36,8 +38,16 @@ struct QuestionRow {
     outcome: Option<Outcome>,
 }
 
-// Earlier code would let one member close it, ask a notice, and fail on a later channel's name.
-record!(Question as QuestionRow, "question", format = 2 if |it| it.quorum.is_some() || it.is_notice || !it.channels().all(Channel::is_of_the_first_three), |it| Key::question(it.id));
+record!(Question as QuestionRow, "question", format = 2 if is_beyond_format_1, |it| Key::question(it.id));
+
+/// Earlier code would let one member close it, ask a notice, hide its fields, or fail on a later
+/// channel's name.
+fn is_beyond_format_1(question: &Question) -> bool {
+    question.quorum.is_some()
+        || question.is_notice
+        || !question.fields.is_empty()
+        || !question.channels().all(Channel::is_of_the_first_three)
+}
 
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Repeat")]

@@ -24,6 +24,7 @@ mod channels;
 mod connect;
 mod errors;
 mod feedback;
+mod fields;
 mod gates;
 mod inbox;
 mod notices;

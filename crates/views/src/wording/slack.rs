@@ -15,6 +15,8 @@ catalogue! {
         "Aucune réponse n’a été envoyée\u{a0}: cette question n’a pas été posée à votre adresse, ou vous avez désactivé Slack dans askback.";
     dialog_not_opened => "The dialog could not be opened. Press again, or answer in the inbox.",
         "La fenêtre n’a pas pu s’ouvrir. Réessayez, ou répondez dans la boîte de réception.";
+    dialog_overtaken => "Nothing was sent: the votes have changed the values since you opened this. Close it, and open it again.",
+        "Rien n’a été envoyé\u{a0}: les votes ont changé les valeurs depuis son ouverture. Fermez la fenêtre, puis rouvrez-la.";
     found_by_address(address) => "Questions go to the account of {address}.",
         "Les questions sont envoyées au compte de {address}.";
     app_waits_for_quiet_hours(app) => "{app} cannot be silent, so it waits for your quiet hours to end.",

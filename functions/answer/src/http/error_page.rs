@@ -1,6 +1,7 @@
 //! The plain page that says why a request was not served.
 
 use askama::Template;
+use askback_core::asking::FieldValue;
 use askback_core::limits::BODY_BYTES;
 use askback_core::people::Channel;
 use askback_views::{Page, Wording, browser_language, forms_may_leave};
@@ -12,7 +13,7 @@ use axum::response::{IntoResponse, Response};
 
 use super::cookies::{Cookie, Cookies};
 use super::error::PageError;
-use super::fields::Buffered;
+use super::fields::{Buffered, FIELD};
 use super::forms::ONCE;
 use super::next::Next;
 use super::same_origin::is_same_origin;
@@ -132,7 +133,10 @@ impl Unsent {
     }
 
     fn typed(&self) -> Vec<&str> {
-        let typed = self.fields.iter().filter(|(name, _)| TYPED.contains(&name.as_str()));
+        let typed = self.fields.iter().filter(|(name, entry)| {
+            TYPED.contains(&name.as_str())
+                || (name.starts_with(FIELD) && entry != FieldValue::TICKED)
+        });
         typed.map(|(_, text)| text.trim()).filter(|text| !text.is_empty()).collect()
     }
 }

@@ -12,6 +12,9 @@ use serde::de::DeserializeOwned;
 
 use super::error::PageError;
 
+/// Begins the name of the control for one of a question's fields.
+pub(crate) const FIELD: &str = "field.";
+
 /// What cannot be read counts as empty, so the handler answers with its own form and message.
 pub(crate) struct Fields<T>(pub(crate) T);
 

@@ -5,6 +5,7 @@ use rmcp::model::ToolAnnotations;
 use serde_json::json;
 
 use super::accepting::{Accepted, accept};
+use super::fields;
 use crate::arguments::{Argument, Arguments, GivenOption};
 use crate::caller::Caller;
 use crate::definition::{Definition, text_argument};
@@ -14,31 +15,25 @@ use crate::waiting::Wait;
 
 pub(super) const NAME: &str = "ask_human";
 const DESCRIPTION: &str = "\
-Ask the person you work for to make one decision, and wait for the answer. The question reaches \
-them wherever they are, with one button to an option.
+Ask the person you work for to make one decision, wherever they are, and wait for the answer.
 
 Use it before anything that is not your call: paying, sending something in their name, deleting, \
-or any other step that cannot be undone. Do not use it for what you can find out yourself, or for \
-progress reports.
+or any other step that cannot be undone. Not for what you can find out yourself, or for progress \
+reports.
 
-How to ask:
-- One decision to a question, readable alone on a lock screen: name the thing, the amount and the \
-recipient.
-- Put the likeliest option first, and let each label say what will happen (\"Pay €42.90\", not \
-\"OK\"). Add a \"later\" option where it fits.
-- In `context`, put what the person would otherwise go and check.
-- Send no passwords, keys or other secrets.
+Make the question readable alone on a lock screen: name the thing, the amount and the recipient. \
+Let each label say what will happen, and add a \"later\" option where it fits. Send no secrets.
 
 The call waits up to 45 seconds, then `status` is one of:
-- `answered`: follow `choice`. A `comment` may narrow it. A comment with no choice means none of \
-the options: follow the comment.
+- `answered`: follow `choice`, with `values` if you sent `fields`. A `comment` may narrow it. With \
+no choice, follow the comment alone.
 - `pending`: do not act yet. Call `wait_for_answer` with the arguments in `next`; do not ask again.
 - `expired` or `cancelled`: not approval. Do not act, nor reach the same end another way.
 
 Never act before the answer. Silence and errors are not consent, and one answer covers one action.
 
 Example: {\"question\": \"Pay the hosting invoice of €42.90?\", \"options\": [\"Pay now\", \
-\"Ask me tomorrow\", \"Do not pay\"], \"context\": \"Due on Friday. Same amount as last month.\"}";
+\"Ask me tomorrow\", \"Do not pay\"], \"context\": \"Due on Friday.\"}";
 
 pub(super) const ARGUMENTS: &[Argument] = &[
     ("question", || {
@@ -57,9 +52,10 @@ pub(super) const ARGUMENTS: &[Argument] = &[
     ("context", || {
         text_argument(
             Draft::CONTEXT_LIMIT,
-            "Facts needed to decide, as plain text. Line breaks are kept, and links can be opened.",
+            "What the person would otherwise go and check, as plain text with any links.",
         )
     }),
+    (fields::NAME, fields::schema),
     ("agent_name", || {
         text_argument(Draft::AGENT_NAME_LIMIT, "Who you are and what you are working on.")
     }),
@@ -113,6 +109,7 @@ fn read_draft(arguments: &Arguments) -> Result<Draft, CallError> {
     Ok(Draft {
         question: arguments.block("question", Draft::QUESTION_LIMIT)?.ok_or_else(missing)?,
         options: read_labels(&options)?,
+        fields: fields::read(arguments)?,
         context: read_context(arguments, &options)?,
         agent_name: arguments.line("agent_name", Draft::AGENT_NAME_LIMIT)?,
         expiry: read_expiry(arguments)?,

@@ -3,6 +3,7 @@
 mod accepting;
 mod ask_human;
 mod cancel_question;
+mod fields;
 mod list_questions;
 mod notify_human;
 mod wait_for_answer;

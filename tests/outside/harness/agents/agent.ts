@@ -25,6 +25,7 @@ export type Question = z.infer<typeof Question>;
 export interface Ask {
   question: string;
   options?: string[];
+  fields?: object[];
   context?: string;
   agent_name?: string;
   expires_in_minutes?: number;

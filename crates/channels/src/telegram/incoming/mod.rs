@@ -53,7 +53,7 @@ impl Services<'_> {
 
 /// The message with that button, as it should now stand.
 fn redrawn(answering: &Answering, tap: Tap, comment: Option<&Text>) -> Outgoing {
-    QuestionMessages { shown: answering.shown(), delivery: tap.delivery }.last(comment)
+    QuestionMessages { shown: answering.shown(), delivery: tap.delivery, link: None }.last(comment)
 }
 
 /// For a user whom we do not know.

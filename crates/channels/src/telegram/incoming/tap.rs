@@ -26,7 +26,7 @@ impl Services<'_> {
             return not_theirs;
         };
         let button = tap.option.map_or(Button::SomethingElse, Button::Option);
-        let answered = answering.answer(Said { button, comment: Comment::Drafted }).await?;
+        let answered = answering.answer(Said::new(button, Comment::Drafted)).await?;
 
         let (reader, context) = (&answering.reader, answering.context.as_ref());
         let news = match answered {

@@ -141,10 +141,8 @@ impl<'a> Numbered<'a> {
     pub fn said(&self, options: &Options) -> Result<Said, Unclear> {
         let reply = self.reply(options)?;
         let typed = reply.comment().cloned().map(|comment| Comment::Typed(Some(comment)));
-        Ok(Said {
-            button: reply.choice().map_or(Button::SomethingElse, |it| Button::Option(it.index)),
-            comment: typed.unwrap_or(Comment::Drafted),
-        })
+        let button = reply.choice().map_or(Button::SomethingElse, |it| Button::Option(it.index));
+        Ok(Said::new(button, typed.unwrap_or(Comment::Drafted)))
     }
 
     pub fn reply(&self, options: &Options) -> Result<Reply, Unclear> {

@@ -2,12 +2,14 @@
 
 use std::convert::Infallible;
 
-use askback_core::asking::{Button, COMMENT_LIMIT, Comment, Said};
+use askback_core::asking::{Button, COMMENT_LIMIT, Comment, Entries, Said};
 use askback_core::text::{Text, TextError};
 use askback_views::Wording;
 use axum::extract::{FromRequestParts, Query};
 use axum::http::request::Parts;
 use serde::Deserialize;
+
+use crate::http::FIELD;
 
 /// The option that the link puts in front. A garbled one is no reason to refuse the page.
 pub(crate) struct Picked(pub(super) Option<usize>);
@@ -35,11 +37,27 @@ impl<S: Sync> FromRequestParts<S> for Picked {
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default)]
+#[serde(from = "Vec<(String, String)>")]
 pub(crate) struct Submission {
     /// An option's index, `other` or `dismiss`.
     choice: String,
     pub(super) comment: Option<String>,
+    pub(super) entries: Entries,
+}
+
+impl From<Vec<(String, String)>> for Submission {
+    fn from(mut pairs: Vec<(String, String)>) -> Self {
+        let mut take = |name: &str| {
+            Vec::from_iter(pairs.extract_if(.., |pair| pair.0 == name).map(|(_, value)| value))
+        };
+        // Two choices join into none, and neither of two comments is lost.
+        let choice = take("choice").join(" ");
+        let comment = take("comment").into_iter().reduce(|all, more| format!("{all}\n{more}"));
+        let began_with = take("began_with").pop();
+        let entry = |(name, entry): (String, _)| Some((name.strip_prefix(FIELD)?.into(), entry));
+        let sent = pairs.into_iter().filter_map(entry).collect();
+        Self { choice, comment, entries: Entries { sent, began_with } }
+    }
 }
 
 impl Submission {
@@ -66,6 +84,6 @@ impl Submission {
             }
             Some(typed) => Comment::Typed(typed.ok()),
         };
-        Ok(Said { button: Button::named(&self.choice), comment })
+        Ok(Said::new(Button::named(&self.choice), comment))
     }
 }

@@ -1,5 +1,6 @@
 //! A question's page, for whoever has shown the right to answer it.
 
+mod controls;
 mod form;
 
 use std::ops::Deref;
@@ -7,13 +8,16 @@ use std::ops::Deref;
 use askama::Template;
 use askback_channels::{Answered, Answering};
 use askback_core::access::Trusted;
-use askback_core::asking::{Ending, Missing, Outcome, Party, Question};
+use askback_core::asking::{
+    Edit, Ending, Entries, FieldKind, Missing, Outcome, Party, Question, Unaccepted,
+};
 use askback_core::text::Text;
 use askback_views::{Context, Page};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use jiff::Timestamp;
 
+use self::controls::{Control, changes, controls};
 pub(crate) use self::form::{Picked, Submission};
 use crate::Web;
 use crate::http::PageError;
@@ -37,7 +41,10 @@ struct Open<'a> {
     picked: Option<usize>,
     /// What the person typed, given back after a problem.
     comment: &'a str,
+    controls: Vec<Control<'a>>,
+    /// With the comment, or with the press.
     problem: Option<String>,
+    values_problem: Option<String>,
 }
 
 /// A team's open question, for a member who has voted or is not asked.
@@ -55,7 +62,7 @@ struct Closed<'a> {
     visit: &'a Visit,
     outcome: &'a Outcome,
     /// What the person sent, if something else had closed the question first.
-    too_late: Option<&'a Submission>,
+    refused: Option<&'a Submission>,
 }
 
 impl Visit {
@@ -73,10 +80,7 @@ impl Visit {
         match &self.question.outcome {
             Some(outcome) => self.closed(outcome, None),
             None if !self.is_awaited() => self.watching(None),
-            None => self.form(
-                Open { visit: self, picked, comment: self.draft(), problem: None },
-                StatusCode::OK,
-            ),
+            None => self.form(Open { picked, ..self.fresh_form() }, StatusCode::OK),
         }
     }
 
@@ -86,12 +90,15 @@ impl Visit {
         mut submission: Submission,
     ) -> Result<Response, PageError> {
         let (words, unclear) = (self.reader.words, StatusCode::UNPROCESSABLE_ENTITY);
-        let answered = match submission.said(words) {
-            Ok(said) => self.answering.answer(said).await,
-            Err(problem) => return Ok(self.again(&submission, problem, unclear)),
-        };
+        let said = submission.said(words);
         submission.comment.get_or_insert_with(|| self.draft().into());
-        let again = |problem, status| self.again(&submission, problem, status);
+        let answered =
+            match said.map(|it| it.with_entries(&submission.entries, &self.question, words.0)) {
+                Ok(Ok(said)) => self.answering.answer(said).await,
+                Ok(Err(unaccepted)) => return Ok(self.values_again(&submission, &unaccepted)),
+                Err(problem) => return Ok(self.comment_again(&submission, problem, unclear)),
+            };
+        let again = |problem, status| self.comment_again(&submission, problem, status);
         Ok(match answered {
             Ok(Answered::Counted(outcome)) => self.closed(&outcome, None),
             Ok(Answered::TooLate(outcome)) => self.closed(&outcome, Some(&submission)),
@@ -99,6 +106,10 @@ impl Visit {
             Ok(Answered::NotAwaited) => self.watching(Some(&submission)),
             Ok(Answered::Lacks(Missing::Choice)) => again(words.choice_needed(), unclear),
             Ok(Answered::Lacks(Missing::Comment)) => again(words.comment_needed(), unclear),
+            Ok(Answered::Lacks(Missing::Values)) => {
+                let values_problem = Some(words.values_needed());
+                self.again(&submission, Open { values_problem, ..self.fresh_form() }, unclear)
+            }
             Err(error) if error.is_outdated() => return Err(PageError::Outdated),
             Err(error) => {
                 tracing::error!(event = "answer_fault", question = %self.question.id, %error);
@@ -111,7 +122,36 @@ impl Visit {
         self.drafted.as_ref().map_or("", Text::as_written)
     }
 
-    fn again(&self, submission: &Submission, problem: String, status: StatusCode) -> Response {
+    fn fresh_form(&self) -> Open<'_> {
+        Open {
+            visit: self,
+            picked: None,
+            comment: self.draft(),
+            controls: controls(&self.question, &self.reader, &Entries::default(), &[]),
+            problem: None,
+            values_problem: None,
+        }
+    }
+
+    fn comment_again(&self, sent: &Submission, problem: String, status: StatusCode) -> Response {
+        let controls = controls(&self.question, &self.reader, &sent.entries, &[]);
+        self.again(sent, Open { controls, problem: Some(problem), ..self.fresh_form() }, status)
+    }
+
+    fn values_again(&self, sent: &Submission, unaccepted: &Unaccepted) -> Response {
+        let values_problem = Some(self.reader.unaccepted(unaccepted));
+        let mut open = Open { values_problem, ..self.fresh_form() };
+        if let Unaccepted::Mistakes(mistakes) = unaccepted {
+            open.controls = controls(&self.question, &self.reader, &sent.entries, mistakes);
+        }
+        self.again(sent, open, StatusCode::UNPROCESSABLE_ENTITY)
+    }
+
+    fn unsent_changes(&self, sent: &Submission) -> Vec<(&Text, String)> {
+        changes(&self.question, &self.reader, &sent.entries)
+    }
+
+    fn again(&self, submission: &Submission, open: Open<'_>, status: StatusCode) -> Response {
         if let Some(outcome) = &self.question.outcome {
             return self.closed(outcome, Some(submission));
         }
@@ -119,7 +159,7 @@ impl Visit {
             return self.watching(Some(submission));
         }
         let (picked, comment) = (submission.picked(), submission.comment());
-        self.form(Open { visit: self, picked, comment, problem: Some(problem) }, status)
+        self.form(Open { picked, comment, ..open }, status)
     }
 
     fn form(&self, open: Open<'_>, status: StatusCode) -> Response {
@@ -130,8 +170,8 @@ impl Visit {
         self.page(self.reader.words.votes(), Watching { visit: self, refused }).into_response()
     }
 
-    fn closed(&self, outcome: &Outcome, too_late: Option<&Submission>) -> Response {
-        let closed = Closed { visit: self, outcome, too_late };
+    fn closed(&self, outcome: &Outcome, refused: Option<&Submission>) -> Response {
+        let closed = Closed { visit: self, outcome, refused };
         self.page(closed.heading(), closed).into_response()
     }
 
@@ -149,6 +189,10 @@ impl Deref for Visit {
 }
 
 impl Open<'_> {
+    fn began_with(&self) -> String {
+        Edit::digest(self.visit.question.edits())
+    }
+
     fn is_from_a_gate(&self) -> bool {
         self.visit.context.as_ref().is_some_and(|context| Context(context).is_from_a_gate())
     }
@@ -183,10 +227,6 @@ impl Closed<'_> {
 
     fn stops_a_gate(&self) -> bool {
         self.visit.reader.stops_a_gate(self.outcome, self.visit.context.as_ref())
-    }
-
-    fn unsent_comment(&self) -> Option<&str> {
-        self.too_late?.unsent_comment()
     }
 
     fn remark_is_the_agents(&self) -> bool {

@@ -71,7 +71,7 @@ pub(super) async fn revoke(
     }
     // Its agent can no longer read an answer, so nobody should be asked for one.
     let reason = Text::line(&me.words().key_was_revoked(), COMMENT_LIMIT).ok();
-    let dismissal = Said { button: Button::Dismiss, comment: Comment::Typed(reason) };
+    let dismissal = Said::new(Button::Dismiss, Comment::Typed(reason));
     for question in web.store.waiting(me.person().account).await? {
         if question.connection == id
             && let Some(mut answering) = web.services().open(question, &me).await?
