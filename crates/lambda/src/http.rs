@@ -7,16 +7,18 @@ use lambda_http::{Adapter, LambdaEvent, service_fn};
 use lambda_runtime::Runtime;
 use lambda_runtime::layers::TracingLayer;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tower::ServiceExt;
 use tower::util::ThenLayer;
+
+use crate::afterwards;
 
 const NOT_IN_A_URI: &AsciiSet =
     &CONTROLS.add(b' ').add(b'"').add(b'#').add(b'<').add(b'>').add(b'`');
 
 pub async fn serve(router: Router) -> anyhow::Result<()> {
-    let handler = service_fn(|event| respond(router.clone(), event));
-    lambda_runtime::run(handler).await.map_err(anyhow::Error::from_boxed)
+    run(async |event| respond(router.clone(), event).await).await
 }
 
 /// For a function that SNS invokes too. A caller of the URL cannot pass for SNS: whatever they send
@@ -25,25 +27,28 @@ pub async fn serve_with_records(
     router: Router,
     on_records: impl AsyncFn(Value) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
-    let handler = service_fn(async |event: LambdaEvent<Value>| {
+    run(async |event: LambdaEvent<Value>| {
         let (payload, context) = event.into_parts();
         if payload.get("Records").is_some() {
             on_records(payload).await?;
             return Ok(Value::Null);
         }
         respond(router.clone(), LambdaEvent::new(serde_json::from_value(payload)?, context)).await
-    });
+    })
+    .await
+}
+
+async fn run<Event: DeserializeOwned>(
+    handler: impl AsyncFn(LambdaEvent<Event>) -> Result<Value, lambda_runtime::Error>,
+) -> anyhow::Result<()> {
     // A layer of the runtime ends after the response has been sent.
     let finish = ThenLayer::new(async |result: Result<(), lambda_runtime::Error>| {
-        crate::afterwards::all_ended().await;
+        afterwards::finish().await;
         result
     });
-    Runtime::new(handler)
-        .layer(TracingLayer::new())
-        .layer(finish)
-        .run()
-        .await
-        .map_err(anyhow::Error::from_boxed)
+    let runtime =
+        Runtime::new(service_fn(|event| handler(event))).layer(TracingLayer::new()).layer(finish);
+    afterwards::allowed_in(runtime.run()).await.map_err(anyhow::Error::from_boxed)
 }
 
 async fn respond(

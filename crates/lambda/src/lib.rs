@@ -5,12 +5,13 @@ mod body;
 mod http;
 mod logs;
 mod request;
+mod roots;
 mod sdk;
 pub mod settings;
 mod signpost;
 pub mod stream;
 
-pub use afterwards::outlasting_the_response;
+pub use afterwards::{after_the_response, outlasting_the_response};
 pub use body::{TooLarge, buffer_body};
 pub use http::{serve, serve_with_records};
 pub use logs::start_logs;

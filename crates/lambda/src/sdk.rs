@@ -8,7 +8,7 @@ use askback_store::Store;
 use aws_config::timeout::TimeoutConfig;
 use aws_config::{BehaviorVersion, SdkConfig};
 
-use crate::settings;
+use crate::{roots, settings};
 
 /// The SDK would wait for minutes. These limits leave room for its retries inside a 45 s wait or a
 /// delivery's lease.
@@ -24,5 +24,7 @@ pub fn store(aws: &SdkConfig) -> anyhow::Result<Store> {
     let apps = settings::optional::<String>("APPS")?.unwrap_or_default();
     let apps =
         Channel::ALL.into_iter().filter(|app| apps.split(',').any(|name| name == app.name()));
-    Ok(Store::new(aws, &settings::required::<String>("TABLE")?, Clock::default()).with_apps(apps))
+    let client = roots::client(aws, settings::optional("EXTRA_ROOT")?);
+    let aws = aws.to_builder().http_client(client).build();
+    Ok(Store::new(&aws, &settings::required::<String>("TABLE")?, Clock::default()).with_apps(apps))
 }

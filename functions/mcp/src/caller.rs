@@ -1,6 +1,7 @@
 //! Who is calling. Every tool takes a [`Caller`], and finds questions only through it.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use askback_core::access::{Connection, Holder, Purpose, Token};
 use askback_core::asking::Question;
@@ -14,6 +15,7 @@ use axum::http::request::Parts;
 use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
 use jiff::Timestamp;
+use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
 use crate::Api;
@@ -21,6 +23,9 @@ use crate::batch::Batched;
 use crate::error::CallError;
 use crate::issuer::{Issuer, Resource};
 use crate::problem::Problem;
+
+/// What a call can do without may not delay it past the client's patience, or the function's timeout.
+pub(crate) const TIDYING: Duration = Duration::from_secs(2);
 
 #[derive(Clone)]
 pub(crate) struct Caller {
@@ -69,7 +74,11 @@ impl Caller {
         let checked = check.await.map_err(|error| Refusal::Fault(error.into()))?;
         let (connection, owner, standing) =
             checked.map_err(|denial| Refusal::Denied(denial, resource))?;
-        api.store.note_use(connection.holder()).await;
+        let (store, holder) = (api.store.clone(), connection.holder());
+        askback_lambda::after_the_response(async move {
+            _ = timeout(TIDYING, store.note_use(holder)).await;
+        })
+        .await;
         Ok(Self {
             api: api.clone(),
             connection,

@@ -9,15 +9,13 @@ use serde_json::{Value, json};
 use tokio::time::{Instant, MissedTickBehavior, interval_at, timeout};
 
 use crate::arguments::Arguments;
-use crate::caller::Caller;
+use crate::caller::{Caller, TIDYING};
 use crate::error::CallError;
 use crate::result::QuestionResult;
 
 /// Clients give up on a call at 60 s.
 const LONGEST_SECONDS: u32 = 45;
 const POLL: Duration = Duration::from_millis(200);
-/// Tidying up may not delay the result past the client's patience.
-const TIDYING: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy)]
 pub(crate) struct Wait(u32);
@@ -86,9 +84,10 @@ async fn hold(caller: &Caller, question: &mut Question, until: Timestamp) -> Res
 
 async fn poll(caller: &Caller, question: &mut Question, until: Timestamp) -> Result<()> {
     let store = &caller.api.store;
-    // The time of a read counts towards the interval.
+    // The time of a read counts towards the interval. Each call keeps to its own beat, or all those
+    // that one pause had held up would read in a burst from then on.
     let mut polls = interval_at(Instant::now() + POLL, POLL);
-    polls.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    polls.set_missed_tick_behavior(MissedTickBehavior::Skip);
     while must_wait(store, question, until) && !caller.hung_up.is_cancelled() {
         polls.tick().await;
         let Some(latest) = store.question(question.id).await? else { break };

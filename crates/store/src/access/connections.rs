@@ -113,7 +113,10 @@ impl Store {
         let latest = LastUse { holder, at: self.now() };
         let note = async {
             let noted: Option<LastUse> = self.get(latest.key()).await?;
-            if noted.is_none_or(|noted| noted.at + USE_PRECISION <= latest.at) {
+            // The connection may have been revoked during the call, and must leave nothing behind.
+            if noted.is_none_or(|noted| noted.at + USE_PRECISION <= latest.at)
+                && self.connection(holder.account, holder.connection).await?.is_some()
+            {
                 self.put(&latest).await?;
             }
             Result::<()>::Ok(())
