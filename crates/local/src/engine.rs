@@ -16,6 +16,8 @@ use crate::{Error, Result};
 #[derive(Clone)]
 pub(crate) struct Engine {
     database: Database,
+    /// A second connection to the file. It sees every commit, and never waits for one to reach the disk.
+    reader: Database,
     /// Calls queue here, not on blocked threads.
     turn: Arc<Mutex<()>>,
     written: watch::Sender<()>,
@@ -23,9 +25,16 @@ pub(crate) struct Engine {
 
 impl Engine {
     pub(crate) fn open(file: &Path) -> Result<Self> {
-        let database = Database::new(&file.to_string_lossy())
-            .map_err(|cause| Error::engine(format_args!("{}: {cause}", file.display())))?;
-        Ok(Self { database, turn: Arc::default(), written: watch::Sender::new(()) })
+        let connect = || {
+            Database::new(&file.to_string_lossy())
+                .map_err(|cause| Error::engine(format_args!("{}: {cause}", file.display())))
+        };
+        Ok(Self {
+            database: connect()?,
+            reader: connect()?,
+            turn: Arc::default(),
+            written: watch::Sender::new(()),
+        })
     }
 
     /// Does nothing to a table that exists.
@@ -42,10 +51,7 @@ impl Engine {
     pub(crate) async fn respond(&self, operation: String, body: String) -> (u16, String) {
         let result = match operation.as_str() {
             // Every waiting call makes five a second, and each takes less than a change of thread.
-            "GetItem" => {
-                let _turn = self.turn.lock().await;
-                run(&body, |request| self.database.get_item(request))
-            }
+            "GetItem" => run(&body, |request| self.reader.get_item(request)),
             _ => self.on_its_own_thread(operation, body).await,
         };
         match result {
@@ -107,4 +113,32 @@ fn run<Request: DeserializeOwned, Response: Serialize>(
         |error: serde_json::Error| DynoxideError::ValidationException(error.to_string());
     let response = operation(serde_json::from_str(body).map_err(unreadable)?)?;
     serde_json::to_string(&response).map_err(unreadable)
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::FutureExt;
+    use serde_json::json;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_read_sees_the_last_write_and_does_not_wait_for_the_next() {
+        let folder = tempfile::tempdir().unwrap();
+        let engine = Engine::open(&folder.path().join("table.sqlite")).unwrap();
+        engine.create_table("trial", askback_store::TABLE_DEFINITION).unwrap();
+        let key = json!({"pk": {"S": "a"}, "sk": {"S": "b"}});
+        for version in ["first", "second"] {
+            let mut item = key.clone();
+            item["version"] = json!({"S": version});
+            let put = json!({"TableName": "trial", "Item": item});
+            assert_eq!(engine.respond("PutItem".into(), put.to_string()).await.0, 200);
+
+            let _a_slow_write = engine.turn.lock().await;
+            let get = json!({"TableName": "trial", "Key": key});
+            let (_, body) =
+                engine.respond("GetItem".into(), get.to_string()).now_or_never().unwrap();
+            assert_eq!(serde_json::from_str::<Value>(&body).unwrap()["Item"], item);
+        }
+    }
 }
