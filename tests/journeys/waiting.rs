@@ -1,5 +1,7 @@
 //! Calls that wait, and calls that come back later.
 
+mod tasks;
+
 use std::collections::HashSet;
 
 use serde_json::json;
@@ -121,4 +123,16 @@ async fn cancelling_gives_its_reason_or_the_true_outcome() {
     let (asked, page) = app.ask_and_open().await;
     page.press("Wait").await;
     assert_fields!(app.agent.cancel(&asked).await, {"status": "answered", "choice": "Wait"});
+}
+
+#[tokio::test]
+async fn a_revoked_connection_is_left_with_no_last_use() {
+    let app = App::start().await;
+    let store = &app.local.data.store;
+    let holder = store.key_holder(&app.local.key).await.unwrap().unwrap();
+    let connection = store.connection(holder.account, holder.connection).await.unwrap().unwrap();
+    let call = app.agent.get("/v1/connection");
+    let revoke = async { store.revoke(&connection).await.unwrap() };
+    app.wire.overtake("GetItem LAST#", call, revoke).await;
+    assert_eq!(app.wire.count("PutItem LAST#"), 0);
 }

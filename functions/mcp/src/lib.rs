@@ -18,6 +18,7 @@ mod problem;
 mod rest;
 mod result;
 mod server;
+mod tasks;
 mod tools;
 mod transport;
 mod triage;

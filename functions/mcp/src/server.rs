@@ -8,8 +8,9 @@ use axum::extract::State;
 use axum::http::request::Parts;
 use axum::response::Response;
 use rmcp::model::{
-    self, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, ListToolsResult,
-    MetaObject, PaginatedRequestParams, ServerCapabilities, ServerConfig, object,
+    self, CallToolRequestParams, CallToolResponse, CallToolResult, CancelTaskParams, ContentBlock,
+    CreateTaskResult, GetTaskParams, GetTaskResult, ListToolsResult, MetaObject,
+    PaginatedRequestParams, ServerCapabilities, ServerConfig, UpdateTaskParams, object,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -21,7 +22,7 @@ use crate::error::{CallError, NOT_APPROVED, excerpt};
 use crate::feedback::by_key::Late;
 use crate::feedback::{self, Details, Intake};
 use crate::tools::Tool;
-use crate::{Api, envelope, transport};
+use crate::{Api, envelope, tasks, transport};
 
 /// Codex shows its model the first line alone, and no tool's name, so that line must be enough.
 const INSTRUCTIONS: &str = "\
@@ -82,7 +83,7 @@ async fn serve(
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().enable_tasks().build())
             .with_server_info(transport::identity())
             .with_instructions(INSTRUCTIONS)
     }
@@ -114,18 +115,60 @@ impl ServerHandler for Server {
             let message = format!("There is no tool `{}`. {NOT_APPROVED}", excerpt(&request.name));
             return Err(ErrorData::invalid_params(message, None));
         };
+        let takes_tasks = context.client_capabilities().is_some_and(|it| it.supports_tasks());
         let result = match &self.caller {
             Ok(caller) => {
                 tool.call(&Caller { hung_up: context.ct, ..caller.clone() }, arguments).await
             }
             Err(error) => Err(error.clone()),
         };
+        if let (Tool::AskHuman, true, Ok(result), Ok(caller)) =
+            (tool, takes_tasks, &result, &self.caller)
+            && let Some(task) = tasks::instead_of(result, caller).await
+        {
+            return Ok(CallToolResponse::Task(CreateTaskResult::new(task)));
+        }
         Ok(CallToolResponse::from(match result {
             Ok(result) => CallToolResult::structured(result),
             Err(error) => {
                 CallToolResult::error(vec![ContentBlock::text(format!("{error} {NOT_APPROVED}"))])
             }
         }))
+    }
+
+    async fn get_task(
+        &self,
+        GetTaskParams { task_id: id, .. }: GetTaskParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<GetTaskResult, ErrorData> {
+        let task = tasks::get(self.caller_about(&id)?, &id).await;
+        task.map(GetTaskResult::new).map_err(|error| tasks::refusal(&error, &id))
+    }
+
+    async fn cancel_task(
+        &self,
+        CancelTaskParams { task_id: id, .. }: CancelTaskParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<(), ErrorData> {
+        tasks::cancel(self.caller_about(&id)?, &id)
+            .await
+            .map_err(|error| tasks::refusal(&error, &id))
+    }
+
+    async fn update_task(
+        &self,
+        UpdateTaskParams { task_id: id, .. }: UpdateTaskParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<(), ErrorData> {
+        tasks::update(self.caller_about(&id)?, &id)
+            .await
+            .map_err(|error| tasks::refusal(&error, &id))
+    }
+}
+
+impl Server {
+    fn caller_about(&self, task: &str) -> Result<&Caller, ErrorData> {
+        self.caller.as_ref().map_err(|error| tasks::refusal(error, task))
     }
 }
 
