@@ -1,10 +1,13 @@
 //! What one question, one wait and one report ask of the table, and the bill that makes.
 
+use std::time::Duration;
+
 use anyhow::{Context, Result};
 use askback_core::clock::Clock;
 use askback_core::limits::Limits;
 use serde_json::json;
 
+use crate::looks::Looker;
 use crate::meter::Usage;
 use crate::product::Product;
 
@@ -62,13 +65,32 @@ pub(crate) async fn run() -> Result<()> {
     row("A report, counted in its group", report, 2.0, 0.0);
     let sweeps = row("An idle sweep", sweep, 1.0, 0.0) * SWEEPS_A_MONTH;
 
+    // The cost of waiting for five minutes, and for an hour.
+    let mut ways = vec![("`wait_for_answer`", [7.0 * wait, 80.0 * wait])];
+    for looker in Looker::ALL {
+        let mut costs = [wait; 2];
+        for (cost, minutes) in costs.iter_mut().zip([5, 60]) {
+            let (looks, usage) = looker.usage(Duration::from_mins(minutes)).await?;
+            let name = format!("{}: {looks} looks in {minutes} minutes", looker.name());
+            *cost += row(&name, usage, looks.into(), 0.0);
+        }
+        ways.push((looker.name(), costs));
+    }
+
     println!(
-        "\n| Questions a month | With 1 wait each, $ | With 7 (five minutes), $ | With 80 (an hour), $ |\n|---|---|---|---|"
+        "\n| Questions a month | Waits by | Within 45 s, $ | In five minutes, $ | In an hour, $ |\n|---|---|---|---|---|"
     );
     for count in [100.0, 100_000.0] {
-        let [one, seven, eighty] = [1.0, 7.0, 80.0]
-            .map(|waits| FIXED_A_MONTH + sweeps + count * (question + waits * wait));
-        println!("| {count} | {one:.2} | {seven:.2} | {eighty:.2} |");
+        for &(name, [minutes, hour]) in &ways {
+            let [brief, minutes, hour] = [wait, minutes, hour]
+                .map(|waiting| FIXED_A_MONTH + sweeps + count * (question + waiting));
+            println!("| {count} | {name} | {brief:.2} | {minutes:.2} | {hour:.2} |");
+        }
+    }
+    println!();
+    for (name, [_, hour]) in &ways[1..] {
+        let times = (question + 80.0 * wait) / (question + hour);
+        println!("{name}: a question answered after an hour costs {times:.1} times less.");
     }
     Ok(())
 }
@@ -76,7 +98,7 @@ pub(crate) async fn run() -> Result<()> {
 /// Prints the row, and gives the cost of one.
 fn row(
     name: &str,
-    Usage { requests, bytes, read_units, write_units }: Usage,
+    Usage { requests, bytes, read_units, write_units, .. }: Usage,
     invocations: f64,
     other: f64,
 ) -> f64 {

@@ -2,6 +2,7 @@
 
 mod cost;
 mod latency;
+mod looks;
 mod meter;
 mod product;
 mod scale;
@@ -13,7 +14,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-const ALL: [&str; 5] = ["start", "latency", "scale", "team", "cost"];
+const ALL: [&str; 6] = ["start", "latency", "looks", "scale", "team", "cost"];
 
 #[tokio::main]
 async fn main() -> Result<()> {
@@ -28,6 +29,7 @@ async fn main() -> Result<()> {
         match name.as_str() {
             "start" => start::run(&work).await?,
             "latency" => latency::run().await?,
+            "looks" => looks::run().await?,
             "scale" => scale::run().await?,
             "team" => team::run().await?,
             "cost" => cost::run().await?,

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
 
 use askback_local::Intercept;
 use aws_smithy_runtime_api::client::http::{
@@ -17,6 +18,8 @@ pub(crate) struct Usage {
     pub(crate) bytes: usize,
     pub(crate) read_units: f64,
     pub(crate) write_units: f64,
+    pub(crate) slowest_read: Duration,
+    pub(crate) slowest_write: Duration,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -67,7 +70,7 @@ impl HttpConnector for Meter {
                 [br#"{"ReturnConsumedCapacity":"TOTAL","#, &body[1..]].concat().into();
         }
 
-        let response = table.call(request);
+        let (start, response) = (Instant::now(), table.call(request));
         HttpConnectorFuture::new(async move {
             let response = response.await?;
             let body = response.body().bytes().unwrap_or_default();
@@ -75,7 +78,13 @@ impl HttpConnector for Meter {
             let mut usage = state.usage.lock().unwrap_or_else(PoisonError::into_inner);
             usage.requests += 1;
             usage.bytes += sent + body.len();
-            *if is_a_read { &mut usage.read_units } else { &mut usage.write_units } += units;
+            if is_a_read {
+                usage.read_units += units;
+                usage.slowest_read = usage.slowest_read.max(start.elapsed());
+            } else {
+                usage.write_units += units;
+                usage.slowest_write = usage.slowest_write.max(start.elapsed());
+            }
             Ok(response)
         })
     }

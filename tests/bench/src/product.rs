@@ -91,6 +91,43 @@ impl Product {
         .await
     }
 
+    /// Each with its answer link.
+    pub(crate) async fn ask_many(&self, count: usize) -> Result<Vec<(Value, String)>> {
+        let mut questions = Vec::new();
+        for number in 0..count {
+            questions.push(self.ask(&format!("Pay invoice {number}?")).await?);
+        }
+        let mut links = self.links().await?;
+        let with_its_link = |question: Value| {
+            let link = question["question"].as_str().and_then(|text| links.remove(text));
+            Ok((question, link.context("it was not mailed")?))
+        };
+        questions.into_iter().map(with_its_link).collect()
+    }
+
+    /// By `tasks/get`.
+    pub(crate) async fn task(&self, id: &str) -> Result<Value> {
+        let revision = "2026-07-28";
+        let meta = json!({
+            "io.modelcontextprotocol/protocolVersion": revision,
+            "io.modelcontextprotocol/clientCapabilities": {"extensions": {"io.modelcontextprotocol/tasks": {}}},
+        });
+        let request = (self.http.post(self.local.mcp_url()).bearer_auth(self.local.key.expose()))
+            .header("mcp-protocol-version", revision)
+            .header("mcp-method", "tasks/get")
+            .header("mcp-name", id)
+            .json(&json!({"jsonrpc": "2.0", "id": 1, "method": "tasks/get", "params": {"taskId": id, "_meta": meta}}));
+        let mut reply: Value = request.send().await?.json().await?;
+        ensure!(reply["result"].is_object(), "tasks/get failed: {reply}");
+        Ok(reply["result"].take())
+    }
+
+    /// By the HTTP API.
+    pub(crate) async fn question(&self, id: &str) -> Result<Value> {
+        let request = self.http.get(format!("{}/v1/questions/{id}", self.local.stack.api));
+        Ok(request.bearer_auth(self.local.key.expose()).send().await?.json().await?)
+    }
+
     /// The answer link of each question that was mailed, by its text.
     pub(crate) async fn links(&self) -> Result<HashMap<String, String>> {
         self.local.pump().await?;

@@ -52,6 +52,8 @@ pub(crate) async fn run(work: &Path) -> Result<()> {
     let settings = [
         ("PATH", std::env::var("PATH")?),
         ("AWS_ENDPOINT_URL", format!("https://127.0.0.1:{tls_port}")),
+        // It stands for the one of Amazon's roots that DynamoDB's certificate leads to.
+        ("ASKBACK_EXTRA_ROOT", std::fs::read_to_string(work.join("cert.pem"))?),
         ("ASKBACK_OWNER_EMAIL", product.owner.email.to_string()),
         ("ASKBACK_WEB_URL", product.local.stack.web.to_string()),
     ];
@@ -92,6 +94,12 @@ pub(crate) async fn run(work: &Path) -> Result<()> {
         baseline.0 / ours.0,
         100.0 * ours.1 / baseline.1
     );
+    if let Some(other) = results.get(2) {
+        println!(
+            "It takes {:.0}% less time than the other build.",
+            100.0 * (1.0 - ours.0 / other.0)
+        );
+    }
     println!("The zip is {:.2} MB.", work.join("mcp.zip").metadata()?.len() as f64 / 1e6);
     Ok(())
 }
