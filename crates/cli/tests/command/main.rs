@@ -7,6 +7,7 @@ mod doctor;
 mod export;
 mod feedback;
 mod hook;
+mod notify;
 mod run;
 mod serve;
 mod server;

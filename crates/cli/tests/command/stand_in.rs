@@ -22,7 +22,7 @@ pub(crate) fn question(fields: &str) -> String {
     format!(r#"{{"id": "q_{}", {fields}}}"#, "0".repeat(32))
 }
 
-/// Gives these replies in turn under `/v1/questions`, and then the last one again.
+/// Gives these replies in turn under `/v1/questions` and `/v1/notices`, and then the last one again.
 pub(crate) struct Scripted {
     url: String,
     requests: Arc<Mutex<Vec<(Uri, String)>>>,
@@ -39,6 +39,7 @@ impl Scripted {
             (StatusCode::from_u16(status).unwrap(), reply)
         });
         let router = Router::new()
+            .route("/v1/notices", reply.clone())
             .route("/v1/questions", reply.clone())
             .route("/v1/questions/{*rest}", reply);
         Self { url: listen(router).await, requests }
