@@ -13,8 +13,8 @@ use serde_json::{Map, Value, json};
 
 /// A form has up to ten fields.
 const MOST_QUESTIONS: usize = 5;
-/// The place of the form's option that sends it.
-const SEND: usize = 0;
+/// A form keeps the default options, since their No needs nothing to be filled in.
+const YES: usize = 0;
 /// For the model, when the person picked nothing and wrote nothing.
 const NOTHING: &str = "None of these";
 
@@ -60,11 +60,13 @@ impl Questions {
         let facts = facts.map(|(label, value)| words.labelled(&label, quoted(&value)));
         let mut context = Vec::from_iter(self.questions.iter().map(|it| it.in_full(words)));
         context.push(Vec::from_iter(facts).join("\n"));
+        context.extend(self.lone().is_none().then(|| words.yes_sends_the_form()));
 
         let first = &self.questions[0].text;
         let heading = match self.questions.len() {
-            1 => first.clone(),
-            count => words.several_questions(count, first),
+            _ if self.lone().is_some() => first.clone(),
+            1 => words.answer_one_question(first),
+            count => words.answer_several_questions(count, first),
         };
         let mut arguments = json!({
             "question": shortened(&heading, Draft::QUESTION_LIMIT),
@@ -74,7 +76,6 @@ impl Questions {
         if let Some(question) = self.lone() {
             arguments["options"] = question.labels().into();
         } else {
-            arguments["options"] = json!([words.send_answers(), words.answer_at_the_keyboard()]);
             let numbered = self.questions.iter().zip(1..);
             arguments["fields"] = numbered.flat_map(|(it, n)| it.fields(n, words)).collect();
         }
@@ -84,7 +85,7 @@ impl Questions {
     /// By the text of each question. `None` if the person would rather use the keyboard.
     pub(super) fn answers(&self, closed: &Asked) -> Option<Value> {
         let comment = closed.comment.as_ref().map(Text::as_written);
-        if self.lone().is_none() && closed.choice_index.is_some_and(|index| index != SEND) {
+        if self.lone().is_none() && closed.choice_index.is_some_and(|index| index != YES) {
             return None;
         }
         let values = &closed.json["values"];
@@ -140,11 +141,11 @@ impl Question {
         [
             json!({
                 "name": choice,
-                "label": shortened(&self.text, Draft::QUESTION_LIMIT),
+                "label": shortened(&format!("{number}. {}", self.text), Draft::QUESTION_LIMIT),
                 "type": if self.takes_several { "multi_select" } else { "select" },
                 "choices": choices,
             }),
-            json!({"name": own_words, "label": words.in_your_own_words(), "type": "text"}),
+            json!({"name": own_words, "label": words.in_your_own_words(number), "type": "text"}),
         ]
     }
 

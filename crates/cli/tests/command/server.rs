@@ -104,6 +104,10 @@ impl Server {
 
     /// Presses a button on the page of that mail, and gives the page that follows.
     pub(crate) async fn press(&self, mail: usize, choice: &str, comment: &str) -> String {
+        self.submit(mail, &[("choice", choice), ("comment", comment)]).await
+    }
+
+    pub(crate) async fn submit(&self, mail: usize, form: &[(&str, &str)]) -> String {
         let mail = self.mail(mail).await;
         let link = mail["text"]
             .as_str()
@@ -113,10 +117,7 @@ impl Server {
             .find_map(|word| word.split_once("/a/"));
         // The mail may name the port of an earlier run.
         let (_, token) = link.unwrap();
-        let request = self
-            .http
-            .post(format!("{}/a/{token}", self.ready("web_url")))
-            .form(&[("choice", choice), ("comment", comment)]);
+        let request = self.http.post(format!("{}/a/{token}", self.ready("web_url"))).form(form);
         request.send().await.unwrap().text().await.unwrap()
     }
 }

@@ -25,12 +25,14 @@ catalogue! {
     line_ends_label => "Line ends", "Fins de ligne";
     crlf_in_removed_lines => "CRLF in the removed lines", "CRLF dans les lignes retirées";
     crlf_in_added_lines => "CRLF in the added lines", "CRLF dans les lignes ajoutées";
-    several_questions(count, first) => "{count} questions, starting with: {first}",
-        "{count} questions, à commencer par\u{a0}: {first}";
+    answer_one_question(text) => "Send your answer? {text}", "Envoyer votre réponse\u{a0}? {text}";
+    answer_several_questions(count, first) => "Send your answers to {count} questions? The first: {first}",
+        "Envoyer vos réponses à {count} questions\u{a0}? La première\u{a0}: {first}";
+    yes_sends_the_form => "Fill in the form, then press Yes. No leaves this to the keyboard.",
+        "Remplissez le formulaire, puis appuyez sur Oui. Avec Non, vous répondrez au clavier.";
     none_of_these => "None of these", "Aucun de ces choix";
-    in_your_own_words => "Another answer, or a detail (optional)", "Autre réponse, ou précision (facultatif)";
-    send_answers => "Send", "Envoyer";
-    answer_at_the_keyboard => "I will answer at the keyboard", "Je répondrai au clavier";
+    in_your_own_words(number) => "Another answer to question {number}, or a detail (optional)",
+        "Autre réponse à la question {number}, ou précision (facultatif)";
     doctor_context => "askback doctor sent this, and needs no answer.", "Envoyé par askback doctor, qui n’attend pas de réponse.";
     doctor_done => "The test is over.", "Le test est terminé.";
 }

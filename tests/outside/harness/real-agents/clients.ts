@@ -23,7 +23,7 @@ export interface AgentClient {
   };
 }
 
-const claudeCode: AgentClient = {
+export const claudeCode: AgentClient = {
   name: "Claude Code",
   api: anthropicMessages,
   usingModel: (url) => ({

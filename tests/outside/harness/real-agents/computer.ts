@@ -9,6 +9,7 @@ import type { TestContext } from "node:test";
 import { promisify } from "node:util";
 import { binary, inRepository, scratchFolder } from "../paths.ts";
 import { type Environment, run } from "../programs.ts";
+import { inTerminal } from "../terminal.ts";
 import type { AgentClient } from "./clients.ts";
 import { scriptedModel, type ToolCall } from "./model.ts";
 
@@ -46,6 +47,23 @@ export async function computerWith(client: AgentClient, t: TestContext, settings
     return running;
   }
 
+  /** `output` comes when the client ends, which it must not do in the middle of a call. */
+  async function playModel(output: Promise<string>) {
+    const ended = output.then((printed) => assert.fail(`It ended: ${printed}`));
+    const nextTurn = () => Promise.race([model.nextTurn(), ended]);
+    let turn = await nextTurn();
+    return {
+      firstRequest: turn.request,
+      /** Gives the result as the model is shown it. */
+      async call(call: ToolCall): Promise<string> {
+        turn.reply(call);
+        turn = await nextTurn();
+        return turn.result;
+      },
+      endTurn: () => turn.reply(),
+    };
+  }
+
   return {
     home,
     project,
@@ -63,24 +81,21 @@ export async function computerWith(client: AgentClient, t: TestContext, settings
     /** Starts an unattended run, whose model the test then plays. */
     async startAgent(command: string) {
       const running = shell(`exec ${command}`);
-      const ended = running.then(({ stdout, stderr }) =>
-        assert.fail(`It ended: ${stdout}${stderr}`),
-      );
-      const nextTurn = () => Promise.race([model.nextTurn(), ended]);
-      let turn = await nextTurn();
+      const played = await playModel(running.then(({ stdout, stderr }) => stdout + stderr));
       return {
-        firstRequest: turn.request,
-        /** Gives the result as the model is shown it. */
-        async call(call: ToolCall): Promise<string> {
-          turn.reply(call);
-          turn = await nextTurn();
-          return turn.result;
-        },
+        ...played,
         async finish() {
-          turn.reply();
+          played.endTurn();
           return await running;
         },
       };
+    },
+
+    /** The same in a terminal, with someone at the keyboard. */
+    async startSession(command: string) {
+      const terminal = inTerminal(`exec ${command}`, project, env);
+      t.after(terminal.stop);
+      return { ...(await playModel(terminal.ended().then(({ screen }) => screen))), terminal };
     },
   };
 }

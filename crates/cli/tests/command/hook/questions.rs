@@ -79,3 +79,36 @@ async fn with_no_answer_the_keyboard_has_the_question_and_other_calls_are_still_
     assert_eq!(with_a_wrong_key(&input).await, Value::Null);
     assert_denied(with_a_wrong_key(&bash("ls")).await, "not known");
 }
+
+#[tokio::test]
+async fn several_questions_and_multiple_choice_are_one_form() {
+    let folder = tempfile::tempdir().unwrap();
+    let server = Server::start(folder.path(), &ANY_PORTS).await;
+    let checks = question("Which checks?", &["Lint", "Types", "Tests"], true);
+    let input = asking("PreToolUse", &[database(), checks]);
+    let answers = |database, checks| json!({"Which database?": database, "Which checks?": checks});
+    let cases: [(&[_], _); 5] = [
+        (
+            &[
+                ("choice", "0"),
+                ("field.choice_1", "SQLite"),
+                ("field.choice_2", "Lint"),
+                ("field.choice_2", "Tests"),
+                ("field.words_2", "Spelling "),
+            ],
+            answers("SQLite", "Lint, Tests, Spelling"),
+        ),
+        (
+            &[("choice", "0"), ("field.choice_1", "None of these"), ("field.words_1", "MariaDB")],
+            answers("MariaDB", "None of these"),
+        ),
+        (&[("choice", "other"), ("comment", "You choose")], answers("You choose", "You choose")),
+        (&[("choice", "1"), ("field.words_1", "")], Value::Null),
+        (&[("choice", "dismiss")], Value::Null),
+    ];
+    for (mail, (form, expected)) in cases.into_iter().enumerate() {
+        let hook = hook(&server, FLAGS, &input).await;
+        server.submit(mail, form).await;
+        assert_eq!(decision(hook).await["updatedInput"]["answers"], expected, "case {mail}");
+    }
+}
