@@ -5,6 +5,7 @@ use std::time::Duration;
 use askback_core::clock::Clock;
 use askback_core::people::Channel;
 use askback_store::Store;
+use aws_config::environment::EnvironmentVariableCredentialsProvider;
 use aws_config::timeout::TimeoutConfig;
 use aws_config::{BehaviorVersion, SdkConfig};
 
@@ -17,7 +18,14 @@ pub async fn aws() -> SdkConfig {
         .connect_timeout(Duration::from_secs(2))
         .operation_attempt_timeout(Duration::from_secs(4))
         .operation_timeout(Duration::from_secs(10));
-    aws_config::defaults(BehaviorVersion::latest()).timeout_config(timeouts.build()).load().await
+    let mut loader = aws_config::defaults(BehaviorVersion::latest());
+    // Lambda sets these. The SDK would prefer them too, but only after making a client for each
+    // other source, and so reading the system's root certificates.
+    let is_set = |name| std::env::var(name).is_ok_and(|value| !value.trim().is_empty());
+    if is_set("AWS_ACCESS_KEY_ID") && is_set("AWS_SECRET_ACCESS_KEY") {
+        loader = loader.credentials_provider(EnvironmentVariableCredentialsProvider::new());
+    }
+    loader.timeout_config(timeouts.build()).load().await
 }
 
 pub fn store(aws: &SdkConfig) -> anyhow::Result<Store> {

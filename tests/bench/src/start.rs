@@ -72,7 +72,10 @@ pub(crate) async fn run(work: &Path) -> Result<()> {
     }
     // The first round fills the page cache for both.
     for round in 0..=ROUNDS {
-        for (command, _, times, memories) in &mut programs {
+        // Whichever starts after Node.js finds the processor's caches cold.
+        let mut turns = Vec::from_iter(&mut programs);
+        fastrand::shuffle(&mut turns);
+        for (command, _, times, memories) in turns {
             let (time, kib) = cold_start(command, &event).await?;
             if round > 0 {
                 times.push(time);
