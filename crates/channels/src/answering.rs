@@ -4,7 +4,7 @@ use askback_core::access::{Proof, Trusted};
 use askback_core::asking::{Missing, Outcome, Progress, Question, Respondent, Said, Vote};
 use askback_core::people::{Contact, Members};
 use askback_core::text::Text;
-use askback_store::{Error, Result, Store, repeat_while_outdated};
+use askback_store::{Comment, Error, Result, Store, repeat_while_outdated};
 use askback_views::Reader;
 
 use crate::{Services, Shown};
@@ -141,6 +141,10 @@ impl Answering {
             Some(voter) => words.not_asked_yet(self.reader.time(&voter.asked_at)),
             None => words.not_asked(),
         }
+    }
+
+    pub(crate) async fn latest_comment(&self) -> Result<Option<Comment>> {
+        self.store.latest_comment(self.respondent.person(), &self.question).await
     }
 
     pub(crate) fn shown(&self) -> Shown<'_> {

@@ -11,6 +11,7 @@ mod error;
 mod feedback;
 mod people;
 mod released;
+mod reminders;
 mod rows;
 mod stack;
 mod sweeping;

@@ -22,8 +22,7 @@ impl Store {
             {
                 self.offer_follow_up_again(id).await?
             }
-            // Reading a question enforces its deadline.
-            "QUESTION" if let Ok(id) = id.parse() => drop(self.question(id).await?),
+            "QUESTION" if let Ok(id) = id.parse() => self.remind_or_expire(id).await?,
             "ERASURE" if let Ok(account) = id.parse() => self.erase(account, stop).await?,
             "ERASURE" => self.leaving_nothing_out().erase_project(key, stop).await?,
             "TEAM" if let Ok(team) = id.parse() => self.review_changed_team(team).await?,

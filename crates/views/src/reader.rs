@@ -1,5 +1,7 @@
 //! Whom a page or a mail is for.
 
+use std::fmt::Display;
+
 use askback_core::asking::{End, Ending, Outcome, Party, Progress, Question, Reply, Skip};
 use askback_core::people::Via;
 use askback_core::people::{Channel, Language, Settings};
@@ -23,16 +25,36 @@ pub struct Reader {
     zone: TimeZone,
     /// An outcome is then the team's, and not "yours".
     is_one_of_a_team: bool,
+    /// For a reminder: the time that is left.
+    reminder: Option<SignedDuration>,
 }
 
 impl Reader {
     pub fn new(settings: &Settings) -> Self {
-        Self { words: Wording(settings.language), zone: settings.zone(), is_one_of_a_team: false }
+        Self {
+            words: Wording(settings.language),
+            zone: settings.zone(),
+            is_one_of_a_team: false,
+            reminder: None,
+        }
     }
 
     /// The same person, reading about that question.
     pub fn about(&self, question: &Question) -> Self {
         Self { is_one_of_a_team: question.quorum.is_some(), ..self.clone() }
+    }
+
+    /// The same person, reading a reminder.
+    pub fn reminded(self, left: SignedDuration) -> Self {
+        Self { reminder: Some(left), ..self }
+    }
+
+    /// A message's subject or first words, which say so if it is a reminder.
+    pub fn headline(&self, text: impl Display) -> String {
+        match self.reminder {
+            Some(left) => self.words.reminder(self.time_left(left).to_lowercase(), text),
+            None => text.to_string(),
+        }
     }
 
     /// The label before an answer.
@@ -78,6 +100,7 @@ impl Reader {
     /// How one of the question's deliveries went, or is to go.
     pub fn delivery(&self, question: &Question, progress: &Progress, now: &Timestamp) -> String {
         let (words, channel) = (self.words, self.channel(&progress.to.channel));
+        let channel = if progress.is_reminder { words.as_a_reminder(channel) } else { channel };
         match &progress.end {
             // It is recorded as skipped only when its turn comes.
             None if question.outcome.is_some() => words.delivery_skipped(channel),

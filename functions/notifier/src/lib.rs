@@ -104,7 +104,11 @@ impl Notifier {
                 .await
                 .map(drop);
         }
-        let reader = &Reader::new(&person.settings).about(&question);
+        let reader = Reader::new(&person.settings).about(&question);
+        let reader = &match question.is_reminder(leased.number) {
+            true => reader.reminded(question.expires_at.duration_since(store.now())),
+            false => reader,
+        };
         let question = question.worded_in(person.settings.language);
         let shown = Shown { reader, question: &question, context: context.as_ref() };
         let sending = Sending { delivery: &mut leased, shown, person: &person, web: &self.web };

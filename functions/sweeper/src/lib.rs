@@ -1,5 +1,5 @@
-//! Finds what is due and writes the change: it expires questions, readies deliveries that are to be
-//! retried or that the stream missed, and clears what was deleted. It never sends a question.
+//! Finds what is due and writes the change: it expires questions, adds reminders, readies deliveries
+//! that are to be retried or that the stream missed, and clears what was deleted. It never sends a question.
 
 use askback_announcer::Announcer;
 use askback_core::webhook::WebhookPost;

@@ -105,6 +105,10 @@ impl Agent {
         self.try_ask(json!({"question": question, "options": ["Pay", "Wait"]})).await.unwrap()
     }
 
+    pub(crate) async fn notify(&self, arguments: Value) -> Value {
+        self.call("notify_human", arguments).await.unwrap()
+    }
+
     /// The question as it stands.
     pub(crate) async fn look(&self, question: &Value) -> Value {
         self.call("wait_for_answer", json!({"id": question["id"], "wait_seconds": 0}))

@@ -28,6 +28,7 @@ impl Browser {
                 "/consent/",
                 "/sign-in",
                 "/inbox",
+                "/notices",
                 "/settings",
                 "/feedback",
                 "/teams",

@@ -29,7 +29,7 @@ pub fn announcement(shown: Shown<'_>, web: &Origin) -> Mail {
         words.mail_cannot_answer(),
     );
     Mail {
-        subject: question.text.on_one_line(),
+        subject: shown.reader.headline(question.text.on_one_line()),
         text,
         html: HtmlBody { words, shown, url: &url }.to_string(),
     }

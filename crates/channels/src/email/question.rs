@@ -37,7 +37,7 @@ struct TextBody<'a> {
 impl QuestionMail<'_> {
     pub fn compose(&self) -> Mail {
         Mail {
-            subject: self.shown.question.text.on_one_line(),
+            subject: self.shown.reader.headline(self.shown.question.text.on_one_line()),
             text: TextBody { mail: self }.to_string(),
             html: HtmlBody { words: self.shown.reader.words, mail: self }.to_string(),
         }

@@ -34,7 +34,7 @@ impl QuestionMessage<'_> {
     pub(super) fn arguments(&self) -> Value {
         let Shown { reader, question, .. } = self.shown;
         let words = reader.words;
-        let asker = format!("{} {}", question.connection_name, words.asks());
+        let asker = format!("{} {}", reader.headline(&question.connection_name), words.asks());
         let claim = question.agent_name.as_ref().map(|name| words.calls_itself(name));
         let mut blocks =
             vec![note(&Vec::from_iter([asker.clone()].into_iter().chain(claim)).join("\n"))];

@@ -45,15 +45,23 @@ pub fn question_text(shown: Shown<'_>, code: Option<ReplyCode>, link: &str) -> S
 }
 
 /// Who writes, and what.
-pub(super) fn opening(Shown { question, .. }: Shown<'_>) -> String {
+pub(super) fn opening(Shown { reader, question, .. }: Shown<'_>) -> String {
     let claim =
         question.agent_name.as_ref().map(|name| format!(" (\"{name}\")")).unwrap_or_default();
-    format!("{}{claim}: \"{}\"", question.connection_name, question.text.on_one_line())
+    format!(
+        "{}{claim}: \"{}\"",
+        reader.headline(&question.connection_name),
+        question.text.on_one_line()
+    )
 }
 
 /// As much of the agent's sentence as leaves room for the last line.
-pub(super) fn cut_to_fit(Shown { question, .. }: Shown<'_>, last_line: &str) -> String {
-    let start = format!("{}: \"{}\"", question.connection_name, question.text.on_one_line());
+pub(super) fn cut_to_fit(Shown { reader, question, .. }: Shown<'_>, last_line: &str) -> String {
+    let start = format!(
+        "{}: \"{}\"",
+        reader.headline(&question.connection_name),
+        question.text.on_one_line()
+    );
     let cut_at = |end: usize| format!("{} [...]\n{last_line}", &start[..end]);
     let ends: Vec<_> =
         start.grapheme_indices(true).map(|(at, cluster)| at + cluster.len()).collect();

@@ -119,7 +119,8 @@ impl QuestionMessages<'_> {
     fn bodies(&self) -> Vec<String> {
         let Shown { reader, question, context } = self.shown;
         let words = reader.words;
-        let mut asking = vec![format!("{} {}", question.connection_name, words.asks())];
+        let mut asking =
+            vec![format!("{} {}", reader.headline(&question.connection_name), words.asks())];
         asking.extend(question.agent_name.as_ref().map(|name| words.calls_itself(name)));
         asking.extend(quote(&question.text.to_string()));
 

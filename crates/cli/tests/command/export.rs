@@ -4,6 +4,24 @@ use serde_json::{Value, json};
 use crate::server::{ANY_PORTS, Server, askback, finished};
 
 #[tokio::test]
+async fn notices_stand_among_the_questions() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut server = Server::start(folder.path(), &ANY_PORTS).await;
+    server.post("/v1/notices", json!({"message": "Started", "context": "Release 1.4"})).await;
+    server.mail(0).await;
+    server.post("/v1/questions", json!({"question": "Deploy?", "wait_seconds": 0})).await;
+    server.process.kill().await.unwrap();
+
+    let export = askback(folder.path(), &["admin", "export", "--data", ".askback"]).spawn();
+    let (_, printed, _) = finished(export.unwrap()).await;
+    let lines = printed.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    assert_eq!(
+        Value::from_iter(lines.map(|it| json!([it["type"], it["message"], it["context"]]))),
+        json!([["notice", "Started", "Release 1.4"], ["question", null, null]])
+    );
+}
+
+#[tokio::test]
 async fn it_has_whole_questions_and_reports_in_order_and_no_link_or_credential() {
     let folder = tempfile::tempdir().unwrap();
     let mut server = Server::start(folder.path(), &ANY_PORTS).await;

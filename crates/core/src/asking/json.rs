@@ -125,6 +125,9 @@ impl Progress {
         let mut record = self.end.as_ref().map_or(json!({"state": unended}), |end| json!(end));
         (record["channel"], record["planned_at"]) =
             (json!(self.to.channel), json!(self.planned_at));
+        if self.is_reminder {
+            record["reminder"] = true.into();
+        }
         record
     }
 }

@@ -12,6 +12,7 @@ mod outcome;
 mod progress;
 mod question;
 mod quorum;
+mod reminder;
 pub mod schedule;
 mod voting;
 mod ways;

@@ -21,11 +21,14 @@ pub struct Progress {
     pub trouble: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub end: Option<End>,
+    /// It repeats an earlier delivery, as the deadline nears.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_reminder: bool,
 }
 
 impl Progress {
     pub fn planned(to: Recipient, at: Timestamp) -> Self {
-        Self { to, planned_at: at, trouble: None, end: None }
+        Self { to, planned_at: at, trouble: None, end: None, is_reminder: false }
     }
 
     pub fn has_failed(&self) -> bool {

@@ -31,6 +31,9 @@ impl Delivery {
         if question.is_trial {
             return None;
         }
+        if question.is_reminder(self.number) && !person.settings.reminders {
+            return Some(self.skipped(Skip::TurnedOff, now));
+        }
         let channel = self.to.channel;
         let is_on = person.has(channel)
             && person.settings.delays.of(channel).is_some()

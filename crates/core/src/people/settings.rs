@@ -16,6 +16,9 @@ pub struct Settings {
     pub default_expiry: Expiry,
     pub delays: Delays,
     pub quiet_hours: Option<QuietHours>,
+    /// They want a long question again before it expires.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub reminders: bool,
     /// They have chosen their apps' delays with mailbox protection on.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub apps_confirmed: bool,

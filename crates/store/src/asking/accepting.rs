@@ -172,10 +172,11 @@ impl Store {
             .bind(":replaces", replaces.unwrap_or(question.id));
         let item = (question.to_item().kept_until(kept_until))
             .with("deadline", question.expires_at.as_millisecond());
+        let due_at = question.reminder_at().unwrap_or(question.expires_at);
         let item = match question.is_notice {
             true => item.listed_as_a_notice(question),
             false => (item.with("status", Status::Pending))
-                .due(Lane::Questions, question.id.as_bytes(), question.expires_at)
+                .due(Lane::Questions, question.id.as_bytes(), due_at)
                 .listed(question),
         };
 

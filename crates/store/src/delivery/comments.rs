@@ -6,6 +6,7 @@ use askback_core::id::PersonId;
 use askback_core::id::QuestionId;
 use askback_core::people::Channel;
 use askback_core::text::Text;
+use futures_util::future::try_join_all;
 use serde::{Deserialize, Serialize};
 
 use crate::table::{Key, Record, Write, record};
@@ -35,16 +36,27 @@ impl Store {
         person: PersonId,
         question: &Question,
     ) -> Result<Option<Text>> {
+        Ok(self.latest_comment(person, question).await?.map(|comment| comment.text))
+    }
+
+    /// After a reminder they have two messages to reply to. Each reply carries on from the latest.
+    pub async fn latest_comment(
+        &self,
+        person: PersonId,
+        question: &Question,
+    ) -> Result<Option<Comment>> {
         let theirs =
             question.deliveries_on(Channel::Telegram).filter(|(_, it)| it.to.person == person);
-        let Some((number, progress)) = theirs.last() else {
-            return Ok(None);
-        };
-        let Some(comment) = self.comment(question.id, number).await? else { return Ok(None) };
-        let person = self.person(progress.to.person).await?;
-        let is_theirs =
-            person.is_some_and(|it| it.trusts(Channel::Telegram, progress.sent_or_planned_at()));
-        Ok(is_theirs.then_some(comment.text))
+        let comments = try_join_all(theirs.map(|(number, _)| self.comment(question.id, number)));
+        let mut comments = Vec::from_iter(comments.await?.into_iter().flatten());
+        if !comments.is_empty() {
+            let person = self.person(person).await?;
+            comments.retain(|comment| {
+                let sent_at = question.deliveries[usize::from(comment.number)].sent_or_planned_at();
+                person.as_ref().is_some_and(|it| it.trusts(Channel::Telegram, sent_at))
+            });
+        }
+        Ok(comments.into_iter().max_by_key(|comment| comment.last_message))
     }
 
     pub async fn save_comment(&self, question: &Question, comment: &Comment) -> Result<()> {

@@ -7,7 +7,7 @@ mod inbound;
 mod plans;
 mod sms_codes;
 
-pub(crate) use self::advancing::delivery_item;
+pub(crate) use self::advancing::{TRIES, delivery_item};
 pub use self::comments::Comment;
 pub use self::follow_up::FollowUp;
 pub use self::sms_codes::Texted;

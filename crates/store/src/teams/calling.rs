@@ -13,7 +13,7 @@ use crate::table::{Record, Write};
 use crate::{Error, Result, Store};
 
 /// A transaction takes 100 items, and each person has a delivery for each channel.
-const PEOPLE_AT_ONCE: usize = 17;
+pub(crate) const PEOPLE_AT_ONCE: usize = 17;
 
 impl Store {
     /// Gives the question once no step is left to begin now.

@@ -4,3 +4,6 @@ mod calling;
 mod changing;
 mod reading;
 mod votes;
+
+pub(crate) use self::calling::PEOPLE_AT_ONCE;
+pub(crate) use self::votes::while_open;

@@ -104,7 +104,7 @@ fn strike(
     question.strike_voters(|voter| team.has_kept(voter.person, version) && is_let_in(voter), now);
 }
 
-pub(super) fn while_open(write: Write, now: Timestamp) -> Write {
+pub(crate) fn while_open(write: Write, now: Timestamp) -> Write {
     write
         .only_if("(#status = :pending OR attribute_exists(is_notice)) AND #deadline > :at")
         .bind(":pending", Status::Pending)

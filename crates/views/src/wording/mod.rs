@@ -31,6 +31,7 @@ mod notices;
 mod outbox;
 mod phone;
 mod question;
+mod reminders;
 mod settings;
 mod sign_in;
 mod slack;

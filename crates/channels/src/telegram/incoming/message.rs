@@ -124,7 +124,7 @@ async fn add_comment(
     if !own.is_awaited() {
         return Ok(Err(own.why_not_awaited()));
     }
-    let whole = match own.store.comment(question.id, tap.delivery).await? {
+    let whole = match own.latest_comment().await? {
         Some(earlier) if earlier.last_message >= message => return Ok(Ok(earlier.text)),
         Some(earlier) => format!("{}\n{text}", earlier.text.as_written()),
         None => text.into(),

@@ -1,4 +1,4 @@
-//! Each channel's delay, and quiet hours.
+//! Each channel's delay, quiet hours and the reminder.
 
 use std::collections::HashMap;
 
@@ -16,6 +16,7 @@ use crate::http::{Fields, PageError, Problem, WithWeb};
 pub(super) struct Form {
     pub(super) quiet_from: String,
     pub(super) quiet_to: String,
+    pub(super) reminders: Option<String>,
     /// Each channel's box, if it is ticked, under the channel's name, and its delay.
     #[serde(flatten)]
     channels: HashMap<String, String>,
@@ -43,6 +44,7 @@ pub(super) async fn save(
         Ok(Settings {
             delays,
             apps_confirmed,
+            reminders: form.reminders.as_ref().is_some_and(|it| !it.is_empty()),
             quiet_hours: form.quiet_hours(words)?,
             ..person.settings.clone()
         })
@@ -101,7 +103,7 @@ impl From<&Settings> for Form {
             .quiet_hours
             .map(|it| [it.from, it.to].map(|time| time.strftime("%H:%M").to_string()));
         let [quiet_from, quiet_to] = times.unwrap_or_default();
-        Self { quiet_from, quiet_to, channels }
+        Self { quiet_from, quiet_to, reminders: settings.reminders.then(|| "on".into()), channels }
     }
 }
 

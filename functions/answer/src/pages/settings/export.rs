@@ -180,7 +180,7 @@ fn entry(question: &Question, context: Option<Text>, now: Timestamp) -> Value {
         return question.notice_json(context.as_ref());
     }
     let deliveries =
-        question.deliveries.iter().map(|it| json!({"channel": it.to.channel, "end": it.end}));
+        question.deliveries.iter().map(|it| json!({"channel": it.to.channel, "end": it.end, "reminder": it.is_reminder.then_some(true)}));
     let mut entry = question.to_json(Audience::Owner { context: context.as_ref() });
     match question.quorum {
         Some(_) => question.add_audit_to(&mut entry, now),
