@@ -82,7 +82,7 @@ Resources:
 
   # It cannot write a person, a team, a connection, a key or a consent, nor touch a sign-in, a contact or a
   # reply code. So no agent can change where questions go, or let itself in. Nor can it write a note,
-  # a feedback key (PROJECTS#) or a triage grant (CONNECTIONS#), or touch a webhook.
+  # a feedback key (PROJECTS#), a triage grant or a standing approval (CONNECTIONS#), or touch a webhook.
   McpRole:
     Type: AWS::IAM::Role
     Properties:
@@ -268,6 +268,7 @@ Resources:
                       - SIGNIN#*
                       - ERASURE#*
                       - AUTHORIZATION#*
+                      - USAGE#*
                       - THROTTLE#*
                       - PHONE#*
                       - TELEGRAM#*

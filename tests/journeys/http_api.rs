@@ -67,7 +67,7 @@ async fn the_description_needs_no_key_and_lists_routes_that_exist() {
     let app = App::start().await;
     let document = Reply::to(app.agent.anonymous(Method::GET, "/v1/openapi.json")).await.json;
     let paths = document["paths"].as_object().unwrap();
-    assert_eq!(paths.len(), 6);
+    assert_eq!(paths.len(), 7);
     for (path, operations) in paths {
         for (method, operation) in operations.as_object().unwrap() {
             let request = app.agent.anonymous(method.to_uppercase().parse().unwrap(), path);

@@ -106,6 +106,9 @@ impl Answering {
             }
             None => {
                 let meant = self.respondent.ending(decision);
+                self.store
+                    .grant_standing_approval(&self.question, &meant, &self.respondent)
+                    .await?;
                 self.question = self.store.close(&self.question, meant.clone()).await?;
                 self.question.outcome.as_ref().ok_or(Error::Contended { kind: "question" })?.ending
                     == meant

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use askback_core::asking::{End, Ending, Outcome, Party, Progress, Question, Reply, Skip};
+use askback_core::asking::{End, Ending, Outcome, Party, Progress, Question, Reply, Skip, Term};
 use askback_core::people::Via;
 use askback_core::people::{Channel, Language, Settings};
 use askback_core::text::Text;
@@ -129,10 +129,19 @@ impl Reader {
 
     pub(crate) fn way(&self, via: Via) -> String {
         match via.channel() {
+            None if via == Via::Standing => self.words.via_standing(),
             None => self.words.via_web(),
             Some(Channel::Email) => self.words.via_email(),
             Some(Channel::Sms) => self.words.via_sms(),
             Some(app) => self.words.via_app(app.brand()),
+        }
+    }
+
+    pub fn term(&self, term: &Term) -> String {
+        match term {
+            Term::Hour => self.words.for_an_hour(),
+            Term::Day => self.words.for_a_day(),
+            Term::Week => self.words.for_a_week(),
         }
     }
 

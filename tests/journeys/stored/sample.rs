@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use reqwest::redirect::Policy;
 use serde_json::{Value, json};
 
-use crate::support::{App, OAuthClient, OWNER_CHAT, PHONE, Receiver, about};
+use crate::support::{App, OAuthClient, OWNER, OWNER_CHAT, PHONE, Receiver, about};
 
 /// The cookie that a form sets, as a browser would send it back.
 pub(super) async fn set_cookie(url: String, sent: &str, fields: &[(&str, &str)]) -> String {
@@ -83,6 +83,11 @@ async fn the_sample_has_every_kind_in_the_docs() {
 
     let team = app.team_of(owner.clone(), "Platform", &[]).await;
     saved["of_a_team"] = team.agent(&[]).await.ask("of_a_team").await["id"].take();
+
+    let scoped = |question| json!({"question": question, "scope": "push", "wait_seconds": 0});
+    let granting = app.agent.post("/v1/questions", scoped("granting")).await.json;
+    app.page_of(OWNER, &granting).await.submit("Yes", &[("standing", "60")]).await;
+    app.agent.post("/v1/questions", scoped("let_through")).await;
 
     // These go through a store of the test's own, so their keys are added by hand below.
     store.take_hold(1).await.unwrap();

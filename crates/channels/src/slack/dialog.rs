@@ -5,8 +5,9 @@ use askback_core::text::{self, Text, TextError};
 use askback_views::Context;
 use serde_json::{Value, json};
 
+use super::blocks::{LABEL_LIMIT, plain, sections};
 use super::inputs;
-use super::message::{LABEL_LIMIT, long_labels, numbered, plain, sections};
+use super::message::{long_labels, numbered};
 use crate::Answering;
 use crate::length::cut;
 

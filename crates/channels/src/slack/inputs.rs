@@ -5,7 +5,7 @@ use askback_core::text::{Revealed, Text};
 use askback_views::Reader;
 use serde_json::{Value, json};
 
-use super::message::{LABEL_LIMIT, plain, sections};
+use super::blocks::{LABEL_LIMIT, plain, sections};
 use crate::length::{cut, units};
 
 const TEXT_LIMIT: usize = 3_000;

@@ -7,12 +7,11 @@ use askback_core::text::Text;
 use askback_views::Context;
 use serde_json::{Value, json};
 
+use super::blocks::{LABEL_LIMIT, SECTION_LIMIT, note, plain, section, sections};
 use super::inputs;
 use crate::Shown;
-use crate::length::{cut, split, units};
+use crate::length::{cut, units};
 
-const SECTION_LIMIT: usize = 3_000;
-pub(super) const LABEL_LIMIT: usize = 75;
 /// Slack may cut a longer one on its button.
 const SHORT_LABEL: usize = 25;
 /// So that votes and an outcome still fit beside the longest context.
@@ -152,28 +151,4 @@ pub(super) fn arguments(text: &str, blocks: Option<Vec<Value>>) -> Value {
 
 pub(super) fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
-}
-
-/// With `emoji` on, `:x:` would become a picture.
-pub(super) fn plain(text: &str) -> Value {
-    json!({"type": "plain_text", "text": text, "emoji": false})
-}
-
-pub(super) fn section(text: &str) -> Value {
-    json!({"type": "section", "text": plain(text), "expand": true})
-}
-
-pub(super) fn sections(mut text: &str) -> Vec<Value> {
-    let mut blocks = Vec::new();
-    while !text.is_empty() {
-        let part;
-        (part, text) = split(text, SECTION_LIMIT);
-        blocks.push(section(part));
-    }
-    blocks
-}
-
-/// Small and grey, which sets askback's own words apart from the agent's.
-pub(super) fn note(text: &str) -> Value {
-    json!({"type": "context", "elements": [plain(&cut(text, SECTION_LIMIT))]})
 }

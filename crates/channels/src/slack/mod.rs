@@ -3,6 +3,7 @@
 
 mod adapter;
 mod api;
+mod blocks;
 mod dialog;
 mod inputs;
 mod manifest;

@@ -5,7 +5,8 @@ use askback_core::origin::Origin;
 use askback_views::Context;
 use serde_json::{Value, json};
 
-use super::message::{CONTEXT_LIMIT, QuestionMessage, arguments, escaped, note, sections};
+use super::blocks::{note, sections};
+use super::message::{CONTEXT_LIMIT, QuestionMessage, arguments, escaped};
 use crate::Shown;
 use crate::length::units;
 

@@ -9,8 +9,9 @@ use askback_views::Wording;
 use serde_json::{Value, json};
 
 use super::api::{SlackApp, User};
+use super::blocks::section;
 use super::dialog::{self, Refusal};
-use super::message::{MORE, arguments, escaped, fits, section};
+use super::message::{MORE, arguments, escaped, fits};
 use crate::length::cut;
 use crate::{Answered, Answering, Services};
 

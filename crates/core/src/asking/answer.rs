@@ -1,6 +1,7 @@
 //! From what a person said, on any channel, to the ending that it means.
 
-use super::{Choice, Decision, Edit, Ending, Entries, Party, Question, Reply, Unaccepted};
+use super::standing_approval::APPROVING;
+use super::{Choice, Decision, Edit, Ending, Entries, Party, Question, Reply, Term, Unaccepted};
 use crate::access::{StackSecret, Trusted};
 use crate::id::PersonId;
 use crate::people::{EmailAddress, Language, Via};
@@ -13,6 +14,8 @@ pub struct Said {
     pub comment: Comment,
     /// `None` unless the person had the question's fields in front of them.
     edits: Option<Vec<Edit>>,
+    /// It counts only with a plain approval.
+    pub standing: Option<Term>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -54,7 +57,7 @@ impl Button {
 
 impl Said {
     pub fn new(button: Button, comment: Comment) -> Self {
-        Self { button, comment, edits: None }
+        Self { button, comment, edits: None, standing: None }
     }
 
     /// The same, from a form that had a control for each field.
@@ -88,7 +91,10 @@ impl Said {
             Button::Option(index) => {
                 let choice = question.options.choice(index).ok_or(Missing::Choice)?;
                 let edits = self.edits.or_else(|| question.fields.is_empty().then(Vec::new));
-                let choice = Choice { edits: edits.ok_or(Missing::Values)?, ..choice };
+                let may_stand =
+                    index == APPROVING && comment.is_none() && question.standing_scope().is_some();
+                let standing = self.standing.filter(|_| may_stand);
+                let choice = Choice { edits: edits.ok_or(Missing::Values)?, standing, ..choice };
                 Decision::Reply(Reply::Chose { choice, comment })
             }
             Button::SomethingElse => {

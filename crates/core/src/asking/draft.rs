@@ -26,6 +26,9 @@ pub struct Draft {
     pub agent_name: Option<Text>,
     pub expiry: Option<Expiry>,
     pub idempotency_key: Option<Text>,
+    pub scope: Option<Text>,
+    /// Names a gate's call. Its question is then found again until the answer has been collected.
+    pub call_key: Option<Text>,
     /// Sends it on this channel alone, and at once. No agent can set it.
     pub trial_of: Option<Channel>,
     /// See [`Self::notice`].
@@ -61,6 +64,8 @@ impl Draft {
             agent_name: None,
             expiry: None,
             idempotency_key: None,
+            scope: None,
+            call_key: None,
             trial_of: None,
             is_notice: false,
         }
@@ -70,19 +75,23 @@ impl Draft {
     /// the minutes anew.
     pub fn content(&self) -> Digest {
         let content = (&self.question, &self.options, &self.context, &self.agent_name);
-        // Without fields, it is the digest that earlier releases stored.
-        let content = match self.fields.is_empty() {
+        // With neither, it is the digest that earlier releases stored.
+        let content = match self.fields.is_empty() && self.scope.is_none() {
             true => serde_json::json!(content),
-            false => serde_json::json!((content, &self.fields)),
+            false => serde_json::json!((content, &self.fields, &self.scope)),
         };
         Digest::of(content.to_string())
     }
 
     /// The name under which a repeat of this draft would find it.
     pub fn repeat_name(&self) -> Digest {
-        let name = match &self.idempotency_key {
-            Some(key) => Digest::of(format!("key:{}", key.as_written())),
-            None => self.content(),
+        let name = match (&self.idempotency_key, &self.call_key) {
+            (Some(key), _) => Digest::of(format!("key:{}", key.as_written())),
+            // With the content, or a Yes to one text could be collected for another.
+            (None, Some(key)) => {
+                Digest::of(format!("call:{} {}", self.content(), key.as_written()))
+            }
+            (None, None) => self.content(),
         };
         if self.is_notice { Digest::of(format!("notice:{name}")) } else { name }
     }
@@ -92,6 +101,9 @@ impl Draft {
         match (&self.idempotency_key, &earlier.outcome) {
             (Some(_), _) if repeat.content != self.content() => Comparison::KeyReused,
             (Some(_), _) | (None, None) => Comparison::Duplicate(Box::new(earlier)),
+            _ if self.call_key.is_some() && earlier.awaits_collection(now) => {
+                Comparison::Duplicate(Box::new(earlier))
+            }
             (None, Some(outcome)) => {
                 let recent = now.duration_since(outcome.at) <= DAY;
                 Comparison::New { previous: recent.then(|| outcome.clone()) }
@@ -157,6 +169,7 @@ impl Draft {
             options: self.options.clone().unwrap_or_else(|| Options::yes_or_no(language)),
             fields: self.fields.clone(),
             has_context: self.context.is_some(),
+            scope: self.scope.clone(),
             created_at: now,
             expires_at,
             previous: None,
@@ -166,6 +179,7 @@ impl Draft {
             is_notice: self.is_notice,
             failure_told: false,
             outcome: None,
+            collector: None,
         }
     }
 

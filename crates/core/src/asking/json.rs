@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use super::{Edit, Ending, Progress, Question, Vote, Voter};
+use super::{Edit, Ending, Progress, Question, Term, Vote, Voter};
 use crate::text::Text;
 
 /// Who reads the JSON.
@@ -30,6 +30,9 @@ impl Question {
             json["context"] = json!(context);
             json["connection"] = json!(self.connection_name);
             json["agent_name"] = json!(self.agent_name);
+            json["scope"] = json!(self.scope);
+            let term = self.choice().and_then(|choice| choice.standing);
+            json["standing_minutes"] = json!(term.map(Term::minutes));
             json["fields"] = (!self.fields.is_empty()).then(|| self.fields.to_json()).into();
         }
         if let Some(choice) = self.choice().filter(|_| !self.fields.is_empty()) {
@@ -84,7 +87,7 @@ impl Question {
                 self.has_deliveries_to(voter.person)
                     || quorum.struck_votes().any(|it| it.person == voter.person)
             }
-            false => voter.asked_at <= end,
+            false => voter.asked_at <= end && !self.was_let_through(),
         };
         let asked = quorum.voters.iter().filter(was_asked).map(|voter| {
             let deliveries = self.ways_to(voter.person).all().map(|(_, it)| it.to_json(self));

@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::fields::Edit;
 use crate::people::Language;
 use crate::text::{Text, TextError};
 
@@ -72,18 +71,4 @@ impl Options {
     pub fn labels(&self) -> &[Text] {
         &self.0
     }
-
-    pub fn choice(&self, index: usize) -> Option<Choice> {
-        self.0.get(index).map(|label| Choice { index, label: label.clone(), edits: Vec::new() })
-    }
-}
-
-/// One of a question's options, with what the person changed as they chose it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Choice {
-    pub index: usize,
-    pub label: Text,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub edits: Vec<Edit>,
 }

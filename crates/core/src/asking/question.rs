@@ -5,7 +5,8 @@ use crate::id::PersonId;
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use super::{Choice, Edit, End, Ending, Fields, Options, Outcome, Progress, Skip, Status};
+use super::{Choice, Edit, End, Ending, Fields, Options, Outcome, Party, Progress, Skip, Status};
+use crate::clock::DAY;
 use crate::cursor::Cursor;
 use crate::id::{AccountId, ConnectionId, QuestionId};
 use crate::people::Channel;
@@ -28,6 +29,8 @@ pub struct Question {
     #[serde(default)]
     pub fields: Fields,
     pub has_context: bool,
+    /// What a standing approval would cover. Only a gate sends one.
+    pub scope: Option<Text>,
     pub created_at: Timestamp,
     pub expires_at: Timestamp,
     /// How the same question ended, when it was asked shortly before.
@@ -46,6 +49,8 @@ pub struct Question {
     /// For a team's question: who is asked, and how they have voted.
     pub quorum: Option<Quorum>,
     pub outcome: Option<Outcome>,
+    /// The token of the one call that has collected the outcome.
+    pub collector: Option<Text>,
 }
 
 /// Whether the question has reached anyone, over all its deliveries.
@@ -80,6 +85,19 @@ impl Question {
             None => self.quorum.as_ref().and_then(|it| it.votes().next()?.choice.as_ref()),
         };
         choice.map_or(&[], |choice| &choice.edits)
+    }
+
+    /// Whether a person's answer waits for the call to come back. It does for as long as the question
+    /// could have, and at most a day.
+    pub(super) fn awaits_collection(&self, now: Timestamp) -> bool {
+        let kept_for = self.expires_at.duration_since(self.created_at).min(DAY);
+        let is_a_persons = |outcome: &Outcome| match outcome.ending {
+            Ending::Answered { .. } => !outcome.is_by_a_standing_approval(),
+            Ending::Cancelled { by, .. } => by == Party::Person,
+            Ending::Expired => false,
+        };
+        self.collector.is_none()
+            && self.outcome.as_ref().is_some_and(|it| is_a_persons(it) && now < it.at + kept_for)
     }
 
     /// Past its deadline, with the expiry not yet written.

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::options::Choice;
+use super::choice::Choice;
 use crate::id::{PersonId, Revision};
 use crate::people::{EmailAddress, Members, Standing, Via};
 use crate::teams::{Policy, Team};

@@ -3,7 +3,8 @@
 use jiff::Timestamp;
 
 use super::answer::Respondent;
-use super::options::{Choice, Options};
+use super::choice::Choice;
+use super::options::Options;
 use super::outcome::{Decision, Ending, Outcome, Party, Reply};
 use super::question::Question;
 use super::quorum::{Quorum, Vote, Voter};
@@ -77,7 +78,7 @@ impl Question {
         let (choice, comment) = decision.parts();
         // As the agent wrote it, whichever language the voter read it in.
         let choice = choice.and_then(|chosen| {
-            Some(Choice { edits: chosen.edits.clone(), ..self.options.choice(chosen.index)? })
+            Some(Choice { label: self.options.choice(chosen.index)?.label, ..chosen.clone() })
         });
         let is_dismissal = matches!(decision, Decision::Dismiss { .. });
         let (person, by, via) = (who.person, who.email.clone(), who.via);
@@ -140,7 +141,7 @@ impl Vote {
     pub fn says(&self, decision: &Decision) -> bool {
         let (choice, comment) = decision.parts();
         // The labels may be in two languages.
-        let meaning = |it: &Choice| (it.index, it.edits.clone());
+        let meaning = |it: &Choice| (it.index, it.edits.clone(), it.standing);
         choice.map(meaning) == self.choice.as_ref().map(meaning)
             && comment == self.comment.as_ref()
             && self.is_dismissal == matches!(decision, Decision::Dismiss { .. })

@@ -60,6 +60,8 @@ macro_rules! define_types {
             $($variant = Channel::$variant as isize + (Channel::$variant as isize >= 3) as isize,)+
             /// In the inbox.
             Web = 3,
+            /// With nobody asked, under a standing approval.
+            Standing = -1,
         }
 
         impl From<Channel> for Via {

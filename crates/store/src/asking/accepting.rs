@@ -10,6 +10,7 @@ use askback_core::asking::{
 use askback_core::delivery::Delivery;
 use askback_core::id::{PersonId, QuestionId};
 use askback_core::limits::Limits;
+use askback_core::teams::Team;
 use jiff::{SignedDuration, Timestamp};
 
 use super::questions::Context;
@@ -42,6 +43,7 @@ struct Request<'a> {
     draft: &'a Draft,
     connection: &'a Connection,
     owner: PersonId,
+    team: Option<&'a Team>,
     limits: Limits,
     guest: Option<Allowance>,
     /// Makes the question, given how the same one ended before.
@@ -53,14 +55,32 @@ impl Store {
         let Asker { connection, person, standing, limits } = *asker;
         let guest = Allowance::guest_questions(person, standing);
         let question = &|previous| Some(draft.to_question(asker, previous, self.now()));
-        self.accept(&Request { draft, connection, owner: person.id, limits, guest, question }).await
+        self.accept(&Request {
+            draft,
+            connection,
+            owner: person.id,
+            team: None,
+            limits,
+            guest,
+            question,
+        })
+        .await
     }
 
     /// It writes no delivery, so it takes no longer for many members than for one.
     pub async fn ask_team(&self, asker: &TeamAsker<'_>, draft: &Draft) -> Result<Asked> {
         let (connection, owner, limits) = (asker.connection, asker.team.owner_id(), asker.limits);
         let question = &|previous| draft.to_team_question(asker, previous, self.now());
-        self.accept(&Request { draft, connection, owner, limits, guest: None, question }).await
+        self.accept(&Request {
+            draft,
+            connection,
+            owner,
+            team: Some(asker.team),
+            limits,
+            guest: None,
+            question,
+        })
+        .await
     }
 
     async fn accept(&self, request: &Request<'_>) -> Result<Asked> {
@@ -73,7 +93,7 @@ impl Store {
         Err(Error::Contended { kind: Repeat::KIND })
     }
 
-    /// `None` when an identical call got there first.
+    /// `None` when an identical call got there first, or a standing approval has just ended.
     async fn try_to_ask(&self, request: &Request<'_>, needs_claim: bool) -> Result<Option<Asked>> {
         let Request { draft, connection, owner, limits, .. } = *request;
         let (repeat, watchers) = tokio::try_join!(
@@ -94,6 +114,10 @@ impl Store {
         let Some(question) = (request.question)(previous) else {
             return Ok(Some(Asked::PolicyOutOfReach));
         };
+        let (question, uses) = match self.let_through(&question, request.team).await? {
+            Some((closed, uses)) => (closed, Vec::from(uses)),
+            None => (question, Vec::new()),
+        };
         let (repeat, replaces) = (draft.to_repeat(&question), repeat.map(|it| it.question));
         if !self.claim(&repeat, replaces, self.now() + CLAIM_LIFETIME).await? && needs_claim {
             return Ok(None);
@@ -102,6 +126,7 @@ impl Store {
         if !question.is_notice {
             writes.extend(watchers.iter().flat_map(|watcher| watcher.posts(owner, &question)));
         }
+        writes.extend(uses);
         let asked = self.add_within_limits(request, question, &writes).await;
         if !matches!(asked, Ok(Some(Asked::New(_))))
             && let Err(error) = self.claim(&repeat, replaces, self.now()).await
@@ -173,9 +198,10 @@ impl Store {
         let item = (question.to_item().kept_until(kept_until))
             .with("deadline", question.expires_at.as_millisecond());
         let due_at = question.reminder_at().unwrap_or(question.expires_at);
-        let item = match question.is_notice {
-            true => item.listed_as_a_notice(question),
-            false => (item.with("status", Status::Pending))
+        let item = match &question.outcome {
+            _ if question.is_notice => item.listed_as_a_notice(question),
+            Some(outcome) => item.listed(question).closed(question, outcome),
+            None => (item.with("status", Status::Pending))
                 .due(Lane::Questions, question.id.as_bytes(), due_at)
                 .listed(question),
         };
@@ -186,7 +212,8 @@ impl Store {
         writes.extend(
             Delivery::plan(question, kept_until).map(|new| Write::put(delivery_item(&new))),
         );
-        let follow_up = question.quorum.as_ref().map(|_| FollowUp::first(question.id, self.now()));
+        let follow_up = (question.quorum.is_some() && question.outcome.is_none())
+            .then(|| FollowUp::first(question.id, self.now()));
         writes.extend(follow_up.map(|item| Write::put(item.kept_until(kept_until))));
         writes
     }

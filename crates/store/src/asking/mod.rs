@@ -6,9 +6,11 @@ mod holds;
 mod listing;
 mod notices;
 mod questions;
+mod standing_approvals;
 
 pub use self::accepting::Asked;
 pub use self::history::HistoryCursor;
 pub use self::holds::Hold;
 pub use self::listing::Listing;
 pub(crate) use self::questions::closing;
+pub(crate) use self::standing_approvals::granting;

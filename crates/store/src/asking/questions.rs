@@ -6,7 +6,7 @@ use askback_core::text::Text;
 use serde::{Deserialize, Serialize};
 
 use super::history;
-use crate::table::{Key, Record, Write, record};
+use crate::table::{Item, Key, Record, Write, record};
 use crate::{Error, Result, Store};
 
 #[derive(Serialize, Deserialize)]
@@ -72,6 +72,15 @@ impl Store {
         }
     }
 
+    /// Whether the question has closed, and this is the one token that its outcome goes to.
+    pub async fn collect(&self, id: QuestionId, token: &Text) -> Result<bool> {
+        let write = Write::update(Key::question(id), "SET #collector = :token")
+            .only_if("attribute_exists(#outcome)")
+            .and_only_if("attribute_not_exists(#collector) OR #collector = :token")
+            .bind(":token", token);
+        Ok(self.write(write).await?.applied)
+    }
+
     pub async fn note_failure_told(&self, id: QuestionId) -> Result<()> {
         let write =
             Write::update(Key::question(id), "SET failure_told = :told").bind(":told", true);
@@ -84,6 +93,16 @@ impl Store {
         Question::from_item(
             self.write(write).await?.item.ok_or(Error::Gone { kind: Question::KIND })?,
         )
+    }
+}
+
+impl Item {
+    /// A new question that is closed from the start, as [`closing`] would leave it.
+    pub(super) fn closed(mut self, question: &Question, outcome: &Outcome) -> Self {
+        self.0.remove("open_pk");
+        self.with("status", outcome.status())
+            .with("due_pk", history::partition(question.account))
+            .with("due_at", outcome.at.as_millisecond())
     }
 }
 

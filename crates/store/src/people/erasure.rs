@@ -44,6 +44,9 @@ impl Store {
         for (connection, _) in store.connections(account).await? {
             self.revoke(&connection).await?;
         }
+        for approval in store.stored_standing_approvals(account).await? {
+            self.end_standing_approval(&approval).await?;
+        }
         for project in store.projects(account).await? {
             self.delete_project_since(&project, erasure.asked_at).await?;
         }

@@ -1,11 +1,13 @@
-//! Questions, their repeats and their deliveries.
+//! Questions, their repeats, their deliveries and standing approvals.
 
 use askback_core::access::Digest;
 use askback_core::asking::Quorum;
-use askback_core::asking::{Fields, Options, Outcome, Progress, Question, Recipient, Repeat};
+use askback_core::asking::{
+    Fields, Options, Outcome, Progress, Question, Recipient, Repeat, StandingApproval,
+};
 use askback_core::delivery::{Delivery, SentMessage, State};
-use askback_core::id::{AccountId, ConnectionId, QuestionId, Revision};
-use askback_core::people::Channel;
+use askback_core::id::{AccountId, ConnectionId, PersonId, QuestionId, Revision};
+use askback_core::people::{Channel, EmailAddress, Via};
 use askback_core::text::Text;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -25,6 +27,7 @@ struct QuestionRow {
     #[serde(default, skip_serializing_if = "Fields::is_empty")]
     fields: Fields,
     has_context: bool,
+    scope: Option<Text>,
     created_at: Timestamp,
     expires_at: Timestamp,
     previous: Option<Outcome>,
@@ -36,16 +39,18 @@ struct QuestionRow {
     is_notice: bool,
     quorum: Option<Quorum>,
     outcome: Option<Outcome>,
+    collector: Option<Text>,
 }
 
 record!(Question as QuestionRow, "question", format = 2 if is_beyond_format_1, |it| Key::question(it.id));
 
 /// Earlier code would let one member close it, ask a notice, hide its fields, or fail on a later
-/// channel's name.
+/// name for how it was sent or answered.
 fn is_beyond_format_1(question: &Question) -> bool {
     question.quorum.is_some()
         || question.is_notice
         || !question.fields.is_empty()
+        || question.outcome.iter().chain(&question.previous).any(Outcome::is_by_a_standing_approval)
         || !question.channels().all(Channel::is_of_the_first_three)
 }
 
@@ -82,3 +87,23 @@ record!(Delivery as DeliveryRow, "delivery", format = 2 if |it| !it.to.channel.i
     it.question,
     it.number
 ));
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "StandingApproval")]
+struct StandingApprovalRow {
+    id: QuestionId,
+    account: AccountId,
+    connection: ConnectionId,
+    scope: Text,
+    options: Options,
+    person: PersonId,
+    by: EmailAddress,
+    via: Via,
+    team_version: Option<u64>,
+    granted_at: Timestamp,
+    until: Timestamp,
+}
+
+record!(StandingApproval as StandingApprovalRow, "standing_approval", format = 1, |it| {
+    Key::standing_approval(it.account, it.connection, &it.scope)
+});

@@ -100,6 +100,33 @@ impl Key {
         Self::usage(account, &format!("LAST#{}", id.map(String::from).unwrap_or_default()))
     }
 
+    /// The partition of an account's standing approvals. The agent's side may not write there.
+    pub(crate) fn standing_approvals(account: AccountId) -> String {
+        format!("CONNECTIONS#{account}#STANDING")
+    }
+
+    pub(crate) fn standing_approval(
+        account: AccountId,
+        connection: ConnectionId,
+        scope: &Text,
+    ) -> Self {
+        let sk = format!("{connection}#{}", Digest::of(scope.as_written()));
+        Self { pk: Self::standing_approvals(account), sk }
+    }
+
+    pub(crate) fn standing_count(approval: QuestionId) -> Self {
+        Self::usage(approval, "STANDING")
+    }
+
+    /// The partition of what a standing approval has let through.
+    pub(crate) fn standing_uses(approval: QuestionId) -> String {
+        format!("USAGE#{approval}#USES")
+    }
+
+    pub(crate) fn standing_use(approval: QuestionId, question: Cursor<QuestionId>) -> Self {
+        Self { pk: Self::standing_uses(approval), sk: question.to_string() }
+    }
+
     pub(crate) fn agent_key(digest: &Digest) -> Self {
         Self::sole("KEY", digest)
     }

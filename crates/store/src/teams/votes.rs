@@ -7,7 +7,7 @@ use askback_core::teams::Team;
 use jiff::Timestamp;
 
 use super::reading::if_unchanged;
-use crate::asking::closing;
+use crate::asking::{closing, granting};
 use crate::table::{Record, Write};
 use crate::{Error, FollowUp, Result, Store};
 
@@ -83,10 +83,11 @@ impl Store {
             };
             // An update, because the permissions boundary of a deployed stack allows no condition check.
             let team = if_unchanged(Write::update(team.key(), "SET #version = :version"), &team);
-            if self
-                .transact(&[with_quorum(question, &changed), team, FollowUp::wake(id, now)])
-                .await?
-            {
+            let mut writes = vec![with_quorum(question, &changed), team, FollowUp::wake(id, now)];
+            if let Some((outcome, vote)) = changed.outcome.as_ref().zip(changed.closing_vote()) {
+                writes.extend(granting(&changed, outcome, vote.person));
+            }
+            if self.transact(&writes).await? {
                 return Ok(changed);
             }
         }

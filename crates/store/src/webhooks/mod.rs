@@ -28,13 +28,17 @@ pub(crate) struct Watcher {
 record!(Watcher, "watcher", format = 1, |it| Key::watcher(it.account, Some(it.webhook)));
 
 impl Watcher {
-    pub(crate) fn posts(&self, owner: PersonId, question: &Question) -> [Write; 2] {
-        let asked = Subject::Asked { question: question.id };
-        [
-            WebhookPost::new(self.webhook, owner, asked, question.created_at),
-            WebhookPost::of_closing(self.webhook, owner, question.id, question.expires_at),
-        ]
-        .map(|post| Write::put(post_item(&post)))
+    pub(crate) fn posts(&self, owner: PersonId, question: &Question) -> Vec<Write> {
+        let now = |subject| WebhookPost::new(self.webhook, owner, subject, question.created_at);
+        let posts = match question.outcome {
+            // A standing approval has closed it, so nobody was asked.
+            Some(_) => vec![now(Subject::Closed { question: question.id })],
+            None => vec![
+                now(Subject::Asked { question: question.id }),
+                WebhookPost::of_closing(self.webhook, owner, question.id, question.expires_at),
+            ],
+        };
+        posts.iter().map(|post| Write::put(post_item(post))).collect()
     }
 }
 

@@ -18,6 +18,10 @@ catalogue! {
     a_tool => "a tool", "un outil";
     command_label => "Command", "Commande";
     tool_label => "Tool", "Outil";
+    the_agent => "the agent", "l’agent";
+    server_label => "Server", "Serveur";
+    the_servers_own_words => "Description, in the server’s own words", "Description, selon le serveur lui-même";
+    call_given_up => "The call is no longer waiting.", "L’appel n’attend plus de réponse.";
     folder_label => "Folder", "Dossier";
     host_label => "Host", "Machine";
     job_label => "CI job", "Tâche de CI";

@@ -35,6 +35,7 @@ mod reminders;
 mod settings;
 mod sign_in;
 mod slack;
+mod standing_approvals;
 mod teams;
 mod votes;
 mod webhooks;

@@ -1,5 +1,5 @@
 //! Each job has a module with its own router. They share only `question`, the page that both a link
-//! and the inbox lead to, and parts of forms.
+//! and the inbox lead to, parts of forms, and the count of standing approvals.
 
 mod channels;
 mod consent;

@@ -1,5 +1,6 @@
 //! The tools over plain HTTP, for scripts.
 
+mod gates;
 mod openapi;
 
 use std::sync::Arc;
@@ -21,10 +22,13 @@ pub(crate) fn router() -> Router<Arc<Api>> {
     let call = |tool: Tool| {
         async move |caller: Caller, Given(given)| reply(tool.call(&caller, given).await)
     };
+    let ask = async |caller: Caller, Given(given)| reply(gates::ask(&caller, given).await);
+    let collect = async |caller: Caller, Given(given)| reply(gates::collect(&caller, given).await);
     Router::new()
-        .route("/v1/questions", post(call(Tool::AskHuman)).get(call(Tool::ListQuestions)))
+        .route("/v1/questions", post(ask).get(call(Tool::ListQuestions)))
         .route("/v1/questions/{id}", get(look))
         .route("/v1/questions/{id}/cancel", post(call(Tool::CancelQuestion)))
+        .route("/v1/questions/{id}/collect", post(collect))
         .route("/v1/notices", post(call(Tool::NotifyHuman)))
         .route("/v1/connection", get(connection))
         .route("/v1/openapi.json", get(async || Json(openapi::document())))

@@ -2,6 +2,8 @@
 
 use serde_json::{Value, json};
 
+use super::gates;
+use crate::definition::Definition;
 use crate::tools::Tool;
 
 pub(super) fn document() -> Value {
@@ -25,10 +27,11 @@ pub(super) fn document() -> Value {
         },
         "security": [{"connection": []}],
         "paths": {
-            "/v1/questions": {"post": post(Tool::AskHuman), "get": get(Tool::ListQuestions)},
+            "/v1/questions": {"post": ask(), "get": get(Tool::ListQuestions)},
             "/v1/questions/{id}": {"get": get(Tool::WaitForAnswer)},
-            "/v1/questions/{id}/cancel": {"post": post(Tool::CancelQuestion)},
-            "/v1/notices": {"post": post(Tool::NotifyHuman)},
+            "/v1/questions/{id}/cancel": {"post": post(Tool::CancelQuestion.definition())},
+            "/v1/questions/{id}/collect": {"post": collect()},
+            "/v1/notices": {"post": post(Tool::NotifyHuman.definition())},
             "/v1/feedback": {"post": feedback()},
             "/v1/connection": {"get": connection()},
         },
@@ -39,6 +42,31 @@ pub(super) fn document() -> Value {
             },
             "schemas": {"Problem": problem},
         },
+    })
+}
+
+fn ask() -> Value {
+    let mut definition = Tool::AskHuman.definition();
+    definition.arguments.extend(gates::ASKING);
+    let mut operation = post(definition);
+    // The tool's schema gives it one type, for the sake of models.
+    let value =
+        "/requestBody/content/application~1json/schema/properties/fields/items/properties/value";
+    if let Some(value) = operation.pointer_mut(value) {
+        *value = json!({"description": "The proposal, in the field's own type."});
+    }
+    operation
+}
+
+fn collect() -> Value {
+    let collected = json!({"type": "boolean", "description": "True for one token alone, once the question has closed."});
+    post(Definition {
+        name: "collect_answer",
+        title: "Spend a closed question's answer on one call",
+        arguments: gates::COLLECTING.into(),
+        required: &["id", "token"],
+        result: json!({"type": "object", "properties": {"collected": collected}, "required": ["collected"]}),
+        ..Tool::CancelQuestion.definition()
     })
 }
 
@@ -76,14 +104,13 @@ fn get(tool: Tool) -> Value {
         }
         parameter(name, schema)
     });
-    operation(tool, parameters.collect())
+    operation(&tool.definition(), parameters.collect())
 }
 
-fn post(tool: Tool) -> Value {
-    let mut definition = tool.definition();
+fn post(mut definition: Definition) -> Value {
     let in_path = definition.arguments.extract_if(.., |(name, _)| *name == "id");
-    let mut operation =
-        operation(tool, in_path.map(|(name, schema)| parameter(name, schema())).collect());
+    let parameters = in_path.map(|(name, schema)| parameter(name, schema())).collect();
+    let mut operation = operation(&definition, parameters);
     definition.required = definition.required.strip_prefix(&["id"]).unwrap_or(definition.required);
     operation["requestBody"] = json!({
         "required": !definition.required.is_empty(),
@@ -97,13 +124,12 @@ fn parameter(name: &str, schema: Value) -> Value {
     json!({"name": name, "in": if in_path { "path" } else { "query" }, "required": in_path, "schema": schema})
 }
 
-fn operation(tool: Tool, parameters: Vec<Value>) -> Value {
-    let definition = tool.definition();
+fn operation(definition: &Definition, parameters: Vec<Value>) -> Value {
     json!({
         "operationId": definition.name,
         "summary": definition.title,
         "parameters": parameters,
-        "responses": responses(definition.result, "Nothing is approved."),
+        "responses": responses(definition.result.clone(), "Nothing is approved."),
     })
 }
 

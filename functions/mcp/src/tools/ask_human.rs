@@ -95,14 +95,22 @@ pub(super) async fn call(
     caller: &Caller,
     arguments: &Arguments,
 ) -> Result<QuestionResult, CallError> {
-    let (draft, wait) = (read_draft(arguments)?, Wait::read(arguments)?);
-    match accept(caller, &draft).await? {
+    ask(caller, &read_draft(arguments)?, arguments).await
+}
+
+pub(crate) async fn ask(
+    caller: &Caller,
+    draft: &Draft,
+    arguments: &Arguments,
+) -> Result<QuestionResult, CallError> {
+    let wait = Wait::read(arguments)?;
+    match accept(caller, draft).await? {
         Accepted::New(question) => wait.on(caller, question, 0).await,
         Accepted::Before(question) => Ok(wait.on(caller, question, 0).await?.duplicate()),
     }
 }
 
-fn read_draft(arguments: &Arguments) -> Result<Draft, CallError> {
+pub(crate) fn read_draft(arguments: &Arguments) -> Result<Draft, CallError> {
     let missing =
         || CallError::invalid("question", "is missing or blank", "Say what is to be decided");
     let options = arguments.options("options")?;
@@ -114,6 +122,8 @@ fn read_draft(arguments: &Arguments) -> Result<Draft, CallError> {
         agent_name: arguments.line("agent_name", Draft::AGENT_NAME_LIMIT)?,
         expiry: read_expiry(arguments)?,
         idempotency_key: arguments.line("idempotency_key", Draft::KEY_LIMIT)?,
+        scope: None,
+        call_key: None,
         trial_of: None,
         is_notice: false,
     })

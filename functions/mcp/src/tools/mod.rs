@@ -1,7 +1,7 @@
 //! The tools that ask or tell, one to a file. MCP and `/v1` both call them through [`Tool::call`].
 
 mod accepting;
-mod ask_human;
+pub(crate) mod ask_human;
 mod cancel_question;
 mod fields;
 mod list_questions;
@@ -15,7 +15,7 @@ use crate::caller::Caller;
 use crate::definition::Definition;
 use crate::error::CallError;
 
-const ID: Argument =
+pub(crate) const ID: Argument =
     ("id", || json!({"type": "string", "description": "The `id` that `ask_human` returned."}));
 
 #[derive(Clone, Copy, Debug)]
@@ -57,7 +57,7 @@ impl Tool {
         }
     }
 
-    fn arguments(self) -> &'static [Argument] {
+    pub(crate) fn arguments(self) -> &'static [Argument] {
         match self {
             Self::AskHuman => ask_human::ARGUMENTS,
             Self::WaitForAnswer => wait_for_answer::ARGUMENTS,

@@ -14,6 +14,7 @@ use super::notices::{self, Notices};
 use super::test_question;
 use crate::Web;
 use crate::http::{Fields, PageError, SignedIn, WithWeb};
+use crate::pages::settings::standing;
 
 const PAGE_SIZE: usize = 20;
 /// Few, so that they do not bury the history.
@@ -41,6 +42,7 @@ struct Inbox<'a> {
     problem: Option<String>,
     offers_protection: bool,
     has_opted_out: bool,
+    standing_approvals: usize,
     /// What awaits this person, then what awaits others of their teams.
     waiting: Option<List<Question>>,
     notices: Option<Notices>,
@@ -92,6 +94,7 @@ pub(super) async fn show(
         problem: news.and_then(Result::err),
         offers_protection: web.offers_protection(&me),
         has_opted_out: web.offers(&Channel::Sms) && me.person().has_opted_out(),
+        standing_approvals: standing::live(&web.store, &me, &teams).await?.len(),
         waiting,
         notices: notices.filter(|page| !page.items.is_empty()),
         history,

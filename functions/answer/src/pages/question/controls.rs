@@ -8,7 +8,6 @@ use crate::http::FIELD;
 
 /// About what a phone shows on a line.
 const LINE_CHARACTERS: usize = 30;
-const MOST_ROWS: usize = 30;
 
 pub(super) struct Control<'a> {
     pub(super) field: &'a Field,
@@ -73,9 +72,10 @@ impl Control<'_> {
         self.text() == FieldValue::TICKED
     }
 
+    /// All of them, since a phone shows no scroll bar to say that there is more.
     pub(super) fn rows(&self) -> usize {
         let lines = self.text().split('\n').map(|line| 1 + line.chars().count() / LINE_CHARACTERS);
-        lines.sum::<usize>().min(MOST_ROWS)
+        lines.sum()
     }
 
     /// A control must hold the text as it is, so its hidden characters are shown beside it.

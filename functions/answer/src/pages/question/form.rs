@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 
-use askback_core::asking::{Button, COMMENT_LIMIT, Comment, Entries, Said};
+use askback_core::asking::{Button, COMMENT_LIMIT, Comment, Entries, Said, Term};
 use askback_core::text::{Text, TextError};
 use askback_views::Wording;
 use axum::extract::{FromRequestParts, Query};
@@ -43,6 +43,8 @@ pub(crate) struct Submission {
     choice: String,
     pub(super) comment: Option<String>,
     pub(super) entries: Entries,
+    /// In minutes, or blank.
+    standing: String,
 }
 
 impl From<Vec<(String, String)>> for Submission {
@@ -54,9 +56,10 @@ impl From<Vec<(String, String)>> for Submission {
         let choice = take("choice").join(" ");
         let comment = take("comment").into_iter().reduce(|all, more| format!("{all}\n{more}"));
         let began_with = take("began_with").pop();
+        let standing = take("standing").join(" ");
         let entry = |(name, entry): (String, _)| Some((name.strip_prefix(FIELD)?.into(), entry));
         let sent = pairs.into_iter().filter_map(entry).collect();
-        Self { choice, comment, entries: Entries { sent, began_with } }
+        Self { choice, comment, entries: Entries { sent, began_with }, standing }
     }
 }
 
@@ -74,6 +77,10 @@ impl Submission {
         self.choice.parse().ok()
     }
 
+    pub(super) fn term(&self) -> Option<Term> {
+        Term::ALL.into_iter().find(|term| self.standing.trim().parse() == Ok(term.minutes()))
+    }
+
     /// Fails with what to tell the person to mend.
     pub(super) fn said(&self, words: Wording) -> Result<Said, String> {
         let comment = match self.comment.as_deref().map(|it| Text::block(it, COMMENT_LIMIT)) {
@@ -84,6 +91,11 @@ impl Submission {
             }
             Some(typed) => Comment::Typed(typed.ok()),
         };
-        Ok(Said::new(Button::named(&self.choice), comment))
+        let mut said = Said::new(Button::named(&self.choice), comment);
+        said.standing = self.term();
+        if said.standing.is_none() && !matches!(self.standing.trim(), "" | "0") {
+            return Err(words.bad_term());
+        }
+        Ok(said)
     }
 }

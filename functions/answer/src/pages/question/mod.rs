@@ -9,7 +9,7 @@ use askama::Template;
 use askback_channels::{Answered, Answering};
 use askback_core::access::Trusted;
 use askback_core::asking::{
-    Edit, Ending, Entries, FieldKind, Missing, Outcome, Party, Question, Unaccepted,
+    Edit, Ending, Entries, FieldKind, Missing, Outcome, Party, Question, Term, Unaccepted,
 };
 use askback_core::text::Text;
 use askback_views::{Context, Page};
@@ -42,6 +42,7 @@ struct Open<'a> {
     /// What the person typed, given back after a problem.
     comment: &'a str,
     controls: Vec<Control<'a>>,
+    term: Option<Term>,
     /// With the comment, or with the press.
     problem: Option<String>,
     values_problem: Option<String>,
@@ -128,6 +129,7 @@ impl Visit {
             picked: None,
             comment: self.draft(),
             controls: controls(&self.question, &self.reader, &Entries::default(), &[]),
+            term: None,
             problem: None,
             values_problem: None,
         }
@@ -159,7 +161,7 @@ impl Visit {
             return self.watching(Some(submission));
         }
         let (picked, comment) = (submission.picked(), submission.comment());
-        self.form(Open { picked, comment, ..open }, status)
+        self.form(Open { picked, comment, term: submission.term(), ..open }, status)
     }
 
     fn form(&self, open: Open<'_>, status: StatusCode) -> Response {
@@ -227,6 +229,15 @@ impl Closed<'_> {
 
     fn stops_a_gate(&self) -> bool {
         self.visit.reader.stops_a_gate(self.outcome, self.visit.context.as_ref())
+    }
+
+    /// How a standing approval bears on it.
+    fn standing(&self) -> Option<String> {
+        let (question, reader) = (&self.visit.question, &self.visit.reader);
+        let term = question.choice()?.standing;
+        let granted =
+            term.map(|it| reader.words.standing_granted(reader.time(&it.end(self.outcome.at))));
+        granted.or_else(|| question.was_let_through().then(|| reader.words.was_let_through()))
     }
 
     fn remark_is_the_agents(&self) -> bool {

@@ -4,6 +4,7 @@ mod connections;
 mod deletion;
 mod export;
 mod preferences;
+pub(super) mod standing;
 
 use askama::Template;
 use askback_core::access::Connection;
@@ -26,6 +27,8 @@ pub(crate) fn router() -> Routes {
         .route("/settings", get(show).post(preferences::save))
         .route("/settings/keys", post(connections::create_key))
         .route("/settings/connections/{id}/revoke", post(connections::revoke))
+        .route("/settings/standing/{id}", get(standing::show))
+        .route("/settings/standing/{id}/end", post(standing::end))
         .route("/settings/export", get(export::download))
         .route("/settings/delete", get(deletion::show).post(deletion::submit))
 }
@@ -48,6 +51,7 @@ struct SettingsPage<'a> {
     forms: Forms,
     connections: Vec<(Connection, Option<Timestamp>)>,
     signed_out: Vec<bool>,
+    standing: Vec<standing::Listed>,
     projects: Vec<Project>,
     triages: Vec<Triage>,
     stack: Option<Stack>,
@@ -71,6 +75,7 @@ async fn show(
     let notice = match arrival.done.as_str() {
         "saved" => Some(me.words().saved()),
         "revoked" => Some(me.words().revoked()),
+        "ended" => Some(me.words().standing_ended()),
         _ => None,
     };
     page(&web, &me, Forms { notice, ..Forms::default() }).await
@@ -81,11 +86,12 @@ async fn page(web: &Web, me: &SignedIn, mut forms: Forms) -> Result<Response, Pa
     let left = async |allowance: Allowance| {
         store.left(&allowance).await.map(|left| (left, allowance.limit()))
     };
-    let (projects, triages, connections, stack, daily) = tokio::try_join!(
+    let (projects, triages, connections, stack, standing, daily) = tokio::try_join!(
         store.projects(me.person().account),
         store.triages(me.person().account),
         store.connections(me.person().account),
         store.stack(),
+        standing::listed(store, me),
         left(Allowance::daily_questions(me.person(), web.limits, store.now())),
     )?;
     let signed_out =
@@ -102,6 +108,7 @@ async fn page(web: &Web, me: &SignedIn, mut forms: Forms) -> Result<Response, Pa
         forms,
         connections,
         signed_out,
+        standing,
         projects,
         triages,
         stack,
