@@ -13,6 +13,7 @@ mod run;
 mod serve;
 mod signals;
 mod wait;
+mod wrap;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -34,6 +35,7 @@ enum Command {
     Run(run::Run),
     #[command(subcommand)]
     Hook(hook::Hook),
+    Wrap(wrap::Wrap),
     #[command(subcommand)]
     Feedback(feedback::Feedback),
     Doctor(doctor::Doctor),
@@ -55,6 +57,7 @@ async fn main() -> ExitCode {
         Command::Feedback(feedback) => feedback.run().await,
         Command::Run(run) => run.run().await,
         Command::Hook(hook) => hook.run().await,
+        Command::Wrap(wrap) => wrap.run().await,
         Command::Doctor(doctor) => doctor.run().await,
         Command::Completions { shell } => completions(shell),
         Command::Admin(admin) => admin.run().await,

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::process::Command;
 
 use anyhow::{Context, Result};
-use askback_gate::{Approval, ApprovalRequest, Exit, Subject, whereabouts};
+use askback_gate::{Approval, ApprovalRequest, Exit, Subject, command_line, whereabouts};
 
 use crate::context_flags::QuestionFlags;
 use crate::environment;
@@ -41,17 +41,19 @@ impl Run {
         let interrupted = interruption()?;
         let words = client.wording().await;
         let folder = env::current_dir().context("cannot tell the current folder")?;
-        let mut facts = whereabouts(Some(folder.display().to_string()), words);
+        let (folder, command) = (folder.display().to_string(), command_line(&self.command));
+        let mut facts = whereabouts(Some(folder.clone()), words);
         facts.extend(ci_job().map(|url| (words.job_label(), url)));
         facts.extend(context.map(|context| (words.context_label(), context.as_written().into())));
 
         let request = ApprovalRequest {
-            subject: Subject::Command(self.command_line()),
+            subject: Subject::Command(command.clone()),
             facts,
             agent_name: "askback run",
             note: words.comment_refuses(),
         };
         let mut arguments = request.arguments(words)?;
+        arguments["scope"] = client.scope_of_a_command(&command, &folder, "").into();
         arguments["expires_in_minutes"] = self.flags.expires_in_minutes.into();
         let verdict =
             askback_gate::pass(&client, words, arguments, &Approval::yes(), interrupted, None)
@@ -63,24 +65,6 @@ impl Run {
         let program = &self.command[0];
         Err(hand_over(Command::new(program).args(&self.command[1..])))
             .with_context(|| format!("approved, but {} could not be started", program.display()))
-    }
-
-    /// As a shell would need it, so that the person sees where each argument ends.
-    fn command_line(&self) -> String {
-        let words = self.command.iter().enumerate().map(|(place, argument)| {
-            let Some(word) = argument.to_str() else {
-                return format!("$'{}'", argument.as_encoded_bytes().escape_ascii());
-            };
-            // A first word with `=` would read as a variable, and is a program.
-            let is_plain =
-                |c: char| c.is_alphanumeric() || "%+,-./:@_".contains(c) || (c == '=' && place > 0);
-            if !word.is_empty() && word.chars().all(is_plain) {
-                word.into()
-            } else {
-                format!("'{}'", word.replace('\'', r"'\''"))
-            }
-        });
-        Vec::<String>::from_iter(words).join(" ")
     }
 }
 

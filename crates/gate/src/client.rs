@@ -34,7 +34,7 @@ const OVERTIME: Duration = Duration::from_hours(1);
 pub struct Client {
     http: reqwest::Client,
     pub api: Origin,
-    key: String,
+    pub(crate) key: String,
 }
 
 pub enum Failure {
@@ -114,9 +114,11 @@ impl Client {
     }
 
     /// A key of its own makes retries safe, and keeps one approval from releasing two identical
-    /// invocations.
+    /// invocations. A call's key does both too.
     async fn post_once(&self, path: &str, mut body: Value, patience: Patience) -> Result<Value> {
-        body["idempotency_key"] = random_text().into();
+        if body["call_key"].is_null() {
+            body["idempotency_key"] = random_text().into();
+        }
         self.persist(patience, || self.http.post(format!("{}{path}", self.api)).json(&body)).await
     }
 
@@ -146,15 +148,21 @@ impl Client {
         self.read(self.persist(patience, request).await?)
     }
 
-    /// It takes 6 s at most, which a hook's margin allows for.
     pub async fn cancel(&self, id: QuestionId, reason: &str) -> Result<Asked> {
-        let request = || {
-            self.http
-                .post(format!("{}/v1/questions/{id}/cancel", self.api))
-                .json(&json!({"reason": reason}))
-        };
-        let closed = timeout(BRIEFLY * 2, self.persist(Patience::of(BRIEFLY), request)).await;
-        self.read(closed.context("the server did not answer")??)
+        self.read(self.finish(id, "cancel", json!({"reason": reason})).await?)
+    }
+
+    /// Whether the closed question's outcome goes to this caller. It goes to one alone.
+    pub(crate) async fn spend(&self, id: QuestionId) -> Result<bool> {
+        Ok(self.finish(id, "collect", json!({"token": random_text()})).await?["collected"] == true)
+    }
+
+    /// It takes 6 s at most, which a hook's margin allows for.
+    async fn finish(&self, id: QuestionId, verb: &str, body: Value) -> Result<Value> {
+        let request =
+            || self.http.post(format!("{}/v1/questions/{id}/{verb}", self.api)).json(&body);
+        let reply = timeout(BRIEFLY * 2, self.persist(Patience::of(BRIEFLY), request)).await;
+        reply.context("the server did not answer")?
     }
 
     /// One try.

@@ -12,7 +12,7 @@ pub const CONTEXT_LIMIT: usize = 9_700;
 /// Short enough that no subject or SMS has to cut it.
 const INLINE_LIMIT: usize = 120;
 /// More than any text that fits the context, with room for what masks take out.
-const MOST_BYTES: usize = 64 * 1024;
+pub const MOST_BYTES: usize = 64 * 1024;
 const DIRECTION_MARKS: [char; 3] = ['\u{61c}', '\u{200e}', '\u{200f}'];
 
 pub struct ApprovalRequest {
@@ -121,10 +121,13 @@ fn spelled_out(text: &str) -> String {
     shown
 }
 
-/// One line, which reads the same wherever it is shown.
 fn is_short(text: &str) -> bool {
-    (1..=INLINE_LIMIT).contains(&text.chars().count())
-        && !text.contains(|c: char| c.is_whitespace() && c != ' ')
+    (1..=INLINE_LIMIT).contains(&text.chars().count()) && reads_the_same_anywhere(text)
+}
+
+/// One line, with nothing hidden.
+pub(crate) fn reads_the_same_anywhere(text: &str) -> bool {
+    !text.contains(|c: char| c.is_whitespace() && c != ' ')
         && Revealed(&spelled_out(text)).to_string() == text
 }
 

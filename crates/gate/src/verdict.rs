@@ -143,7 +143,7 @@ async fn give_up(client: &Client, words: Wording, id: QuestionId, stop: Stop) ->
 }
 
 impl Verdict {
-    fn on(closed: Asked, approval: &Approval) -> Self {
+    pub(crate) fn on(closed: Asked, approval: &Approval) -> Self {
         Self { exit: approval.judge(&closed), closed, stopped: None }
     }
 

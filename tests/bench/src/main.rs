@@ -1,6 +1,7 @@
 //! The benchmarks. `docs/performance.md` has their method and their figures.
 
 mod cost;
+mod gateway;
 mod latency;
 mod looks;
 mod meter;
@@ -14,7 +15,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-const ALL: [&str; 6] = ["start", "latency", "looks", "scale", "team", "cost"];
+const ALL: [&str; 7] = ["start", "latency", "looks", "scale", "team", "cost", "gateway"];
 
 #[tokio::main]
 async fn main() -> Result<()> {
@@ -33,6 +34,7 @@ async fn main() -> Result<()> {
             "scale" => scale::run().await?,
             "team" => team::run().await?,
             "cost" => cost::run().await?,
+            "gateway" => gateway::run(&work)?,
             _ => bail!("there is no benchmark {name}, only {}", ALL.join(", ")),
         }
     }

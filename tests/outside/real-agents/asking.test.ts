@@ -32,7 +32,7 @@ for (const client of agentClients) {
       await computer.shell(withKey);
       const agent = await computer.startAgent(unattended);
       const call = (name: string, args: Record<string, unknown>) =>
-        agent.call(client.askbackTool(name, args));
+        agent.call(client.mcpTool("askback", name, args));
 
       await t.test("its model is told when to ask, and with what", () => {
         assert.match(agent.firstRequest, /Call `ask_human` before you pay, send, delete/);

@@ -60,7 +60,7 @@ for (const client of agentClients) {
     const agent = await computer.startAgent(unattended);
     const question = `Send the offer for ${client.name}?`;
     const [result] = await Promise.all([
-      agent.call(client.askbackTool("ask_human", { question })),
+      agent.call(client.mcpTool("askback", "ask_human", { question })),
       mailAbout(local, question).then((mail) => answerByMail(phone, mail, "Yes")),
     ]);
     assert.match(result, /"status": ?"answered".*"choice": ?"Yes"/s);

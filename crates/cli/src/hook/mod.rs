@@ -11,8 +11,9 @@ mod shell;
 use std::io::{Read, Write};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
-use askback_gate::{Approval, BadUsage, Exit, Verdict};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use askback_core::people::Expiry;
+use askback_gate::{Approval, BadUsage, Client, Collected, Exit, Verdict};
 use askback_views::Wording;
 use futures_util::future::OptionFuture;
 use serde_json::Value;
@@ -30,6 +31,8 @@ use crate::signals::any_order_to_stop;
 const INPUT_BYTES: u64 = 16 * 1024 * 1024;
 /// Time to cancel the question and to deny, before the client gives up on the hook.
 const MARGIN_SECONDS: u32 = 15;
+const STILL_OPEN: &str = "Not approved yet: nobody answered before the timeout. The question stays \
+    open, so make exactly the same call again later, and it will get the answer.";
 
 /// Ask before an agent's tool call, as its client's hook
 ///
@@ -60,6 +63,9 @@ pub(crate) struct Flags {
     /// 45 for Gemini CLI]
     #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(1..=604_800))]
     timeout: Option<u32>,
+    /// After the timeout, leave the question open this long; a late Yes then releases one identical call
+    #[arg(long, value_name = "MINUTES", value_parser = clap::value_parser!(u16).range(1..=10_080))]
+    keep_open: Option<u16>,
 }
 
 impl Hook {
@@ -105,7 +111,7 @@ impl Flags {
                 }));
             }
             match self.filter.picks(&call)? && !call.needs_the_keyboard() {
-                true => approve(agent, &call, interrupted?, deadline).await,
+                true => approve(agent, &call, interrupted?, deadline, self.keep_open).await,
                 false => Ok(Decision::Abstain),
             }
         });
@@ -119,10 +125,33 @@ async fn approve(
     call: &Call,
     interrupted: impl Future<Output = ()>,
     deadline: Instant,
+    keep_open: Option<u16>,
 ) -> Result<Decision> {
-    let arguments = |words| Ok(call.request(agent, words).arguments(words)?);
-    let verdict = ask(arguments, interrupted, deadline).await?;
-    Ok(verdict.refusal().map_or(Decision::Allow, Decision::Deny))
+    let (client, words) = connect(deadline).await?;
+    let mut arguments = call.request(agent, words).arguments(words)?;
+    arguments["scope"] = call.scope(&client).into();
+    let Some(minutes) = keep_open else {
+        let verdict = ask(&client, words, arguments, interrupted, deadline).await?;
+        return Ok(verdict.refusal().map_or(Decision::Allow, Decision::Deny));
+    };
+
+    let waiting = deadline.saturating_duration_since(Instant::now()).as_secs() / 60;
+    arguments["expires_in_minutes"] =
+        (waiting + u64::from(minutes)).min(Expiry::MOST_MINUTES.into()).into();
+    let collected = async {
+        let asking = timeout_at(deadline, client.ask_about(call.exactly(), arguments));
+        client.collect(asking.await.context("the server did not answer")??, deadline).await
+    };
+    let collected = tokio::select! {
+        biased;
+        () = interrupted => bail!("the hook was interrupted. Its question stays open."),
+        collected = collected => collected?,
+    };
+    Ok(match collected {
+        Collected::Approved => Decision::Allow,
+        Collected::Refused(why) => Decision::Deny(why),
+        Collected::Pending => Decision::Deny(STILL_OPEN.into()),
+    })
 }
 
 async fn carry(
@@ -132,8 +161,9 @@ async fn carry(
     deadline: Instant,
 ) -> Result<Decision> {
     let questions = Questions::read(&call.tool_input)?;
-    let arguments = |words| Ok(questions.arguments(agent.name(), call.cwd.clone(), words));
-    let verdict = ask(arguments, interrupted, deadline).await?;
+    let (client, words) = connect(deadline).await?;
+    let arguments = questions.arguments(agent.name(), call.cwd.clone(), words);
+    let verdict = ask(&client, words, arguments, interrupted, deadline).await?;
     let Some(answers) = questions.answers(&verdict.closed).filter(|_| verdict.is_an_answer())
     else {
         return Ok(Decision::Abstain);
@@ -143,19 +173,24 @@ async fn carry(
     Ok(Decision::Answer(input))
 }
 
-async fn ask(
-    arguments: impl FnOnce(Wording) -> Result<Value>,
-    interrupted: impl Future<Output = ()>,
-    deadline: Instant,
-) -> Result<Verdict> {
+async fn connect(deadline: Instant) -> Result<(Client, Wording)> {
     let client = environment::client()?;
     let words =
         timeout_at(deadline, client.wording()).await.context("the server did not answer")?;
-    let mut arguments = arguments(words)?;
+    Ok((client, words))
+}
+
+async fn ask(
+    client: &Client,
+    words: Wording,
+    mut arguments: Value,
+    interrupted: impl Future<Output = ()>,
+    deadline: Instant,
+) -> Result<Verdict> {
     let patience = deadline.saturating_duration_since(Instant::now());
     // So that it closes by itself even if this process is killed.
     arguments["expires_in_minutes"] = (patience.as_secs() / 60 + 1).into();
-    askback_gate::pass(&client, words, arguments, &Approval::yes(), interrupted, Some(patience))
+    askback_gate::pass(client, words, arguments, &Approval::yes(), interrupted, Some(patience))
         .await
 }
 

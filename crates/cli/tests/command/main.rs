@@ -14,3 +14,4 @@ mod server;
 mod stand_in;
 mod team;
 mod wait;
+mod wrap;

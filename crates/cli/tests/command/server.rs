@@ -87,14 +87,24 @@ impl Server {
         request.json(&body).send().await.ok()?.json().await.ok()
     }
 
+    pub(crate) async fn get(&self, path: &str) -> Value {
+        let request = self.http.get(format!("{}{path}", self.ready("api_url")));
+        request.bearer_auth(self.ready("key")).send().await.unwrap().json().await.unwrap()
+    }
+
+    pub(crate) async fn mail_count(&self) -> usize {
+        self.mails().await.len()
+    }
+
+    async fn mails(&self) -> Vec<Value> {
+        let request = self.http.get(self.ready("outbox_url")).header("accept", "application/json");
+        request.send().await.unwrap().json().await.unwrap()
+    }
+
     /// Waits for the mail with this number, counted from 0.
     pub(crate) async fn mail(&self, number: usize) -> Value {
         for _ in 0..3_000 {
-            let request =
-                self.http.get(self.ready("outbox_url")).header("accept", "application/json");
-            if let Some(mail) =
-                request.send().await.unwrap().json::<Value>().await.unwrap().get(number)
-            {
+            if let Some(mail) = self.mails().await.get(number) {
                 return mail.clone();
             }
             tokio::time::sleep(Duration::from_millis(20)).await;

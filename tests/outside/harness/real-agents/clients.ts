@@ -10,7 +10,7 @@ export interface AgentClient {
   api: ModelApi;
   /** Points it at the scripted model: variables, and files in its home folder. */
   usingModel(url: string): { env: Environment; files: Record<string, string> };
-  askbackTool(name: string, args: Record<string, unknown>): ToolCall;
+  mcpTool(server: string, name: string, args: Record<string, unknown>): ToolCall;
   shellTool(command: string): ToolCall;
   /** What follows the connect page's command, where that does not itself sign in and allow. */
   signIn: { command?: string; typed?: [RegExp, string][]; allowTools?: string };
@@ -34,7 +34,7 @@ export const claudeCode: AgentClient = {
     },
     files: {},
   }),
-  askbackTool: (name, args) => ({ name: `mcp__askback__${name}`, args }),
+  mcpTool: (server, name, args) => ({ name: `mcp__${server}__${name}`, args }),
   shellTool: (command) => ({ name: "Bash", args: { command } }),
   signIn: { command: "claude mcp login askback" },
   hook: {
@@ -61,7 +61,7 @@ wire_api = "responses"
 `,
     },
   }),
-  askbackTool: (name, args) => ({ namespace: "mcp__askback", name, args }),
+  mcpTool: (server, name, args) => ({ namespace: `mcp__${server}`, name, args }),
   shellTool: (cmd) => ({ name: "exec_command", args: { cmd } }),
   signIn: {
     allowTools: `sed -i '/^.mcp_servers.askback.$/a default_tools_approval_mode = "approve"' ~/.codex/config.toml`,
@@ -91,8 +91,8 @@ const gemini: AgentClient = {
     },
   }),
   // Its model is offered this argument on every tool.
-  askbackTool: (name, args) => ({
-    name: `mcp_askback_${name}`,
+  mcpTool: (server, name, args) => ({
+    name: `mcp_${server}_${name}`,
     args: { ...args, wait_for_previous: true },
   }),
   shellTool: (command) => ({ name: "run_shell_command", args: { command } }),

@@ -1,6 +1,6 @@
 //! A call's arguments, written out for a person.
 
-use askback_gate::quoted;
+use askback_gate::{are_crlf, argument, label, quoted};
 use askback_views::Wording;
 use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
@@ -36,7 +36,7 @@ pub(super) fn details(
         Part::Removed(text) => diff('-', text, removed),
         Part::Added(text) => diff('+', text, added),
         Part::NextEdit => "@@".into(),
-        Part::Argument(name, value) => argument(name, value),
+        Part::Argument(name, value) => argument(&label(name), &text_of(value)),
     }));
     let line_ends = match (removed, added) {
         (true, true) => Some("CRLF".into()),
@@ -68,30 +68,9 @@ fn parts(fields: &Map<String, Value>, is_an_edit: bool) -> Vec<Part<'_>> {
     found
 }
 
-/// Whether they have line ends, and each is CRLF.
-fn are_crlf(texts: &[&str]) -> bool {
-    let count = |end| texts.iter().map(|text| text.matches(end).count()).sum::<usize>();
-    count("\n") > 0 && count("\n") == count("\r\n")
-}
-
 fn diff(sign: char, text: &str, is_crlf: bool) -> String {
     let line_end = if is_crlf { "\r\n" } else { "\n" };
     format!("{sign} {}", text.replace(line_end, &format!("\n{sign} ")))
-}
-
-fn argument(name: &str, value: &Value) -> String {
-    let (label, text) = (label(name), text_of(value));
-    match are_crlf(&[&text]) {
-        true => format!("{label} (CRLF): {}", quoted(&text.replace("\r\n", "\n"))),
-        false => format!("{label}: {}", quoted(&text)),
-    }
-}
-
-/// Our own labels have a capital, so an argument's name that could pass for one is quoted.
-pub(super) fn label(name: &str) -> String {
-    let is_plain = name.starts_with(|c: char| c.is_ascii_lowercase())
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    if is_plain { name.into() } else { format!("{name:?}") }
 }
 
 /// Text is bare, unless it would then read as another value, as "false" would.

@@ -4,13 +4,14 @@ mod details;
 mod size;
 
 use anyhow::{Context, Result, bail};
-use askback_gate::{ApprovalRequest, Subject, whereabouts};
+use askback_gate::{ApprovalRequest, Client, Subject, label, whereabouts};
 use askback_views::Wording;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use self::details::{details, label, text_of};
+use self::details::{details, text_of};
 use super::agent_client::{AgentClient, Event};
 
 const ASKS_THE_USER: &str = "AskUserQuestion";
@@ -20,6 +21,8 @@ const EDITORS: [&str; 3] = ["Edit", "MultiEdit", "replace"];
 const WRITERS: [&str; 2] = ["Write", "write_file"];
 const AT_THE_KEYBOARD: [&str; 5] =
     [ASKS_THE_USER, "ExitPlanMode", "request_user_input", "ask_user", "exit_plan_mode"];
+/// The inputs of a shell tool that do not bear on what its command can do.
+const INCIDENTAL: [&str; 3] = ["command", "description", "timeout"];
 
 #[derive(Deserialize)]
 pub(super) struct Call {
@@ -32,6 +35,15 @@ pub(super) struct Call {
     turn_id: Option<IgnoredAny>,
     /// Only Claude Code sends it.
     prompt_id: Option<IgnoredAny>,
+    /// `tool_input` as it was written, since parsing rounds long numbers.
+    #[serde(skip)]
+    written_input: String,
+}
+
+#[derive(Deserialize)]
+struct Written<'a> {
+    #[serde(borrow)]
+    tool_input: &'a RawValue,
 }
 
 impl Call {
@@ -49,7 +61,10 @@ impl Call {
                 sender.subcommand()
             );
         }
-        Ok(call)
+        Ok(Self {
+            written_input: serde_json::from_slice::<Written>(json)?.tool_input.get().into(),
+            ..call
+        })
     }
 
     /// Codex sends Claude Code's format, so a call that bears neither's mark may be from either.
@@ -95,6 +110,20 @@ impl Call {
             agent_name: agent.name(),
             note: words.comment_goes_to(agent.name()),
         }
+    }
+
+    /// Two calls with the same are the same call.
+    pub(super) fn exactly(&self) -> String {
+        format!("{:?} {:?} {}", self.tool_name, self.cwd, self.written_input)
+    }
+
+    /// The exact command and its folder, or any other tool's name.
+    pub(super) fn scope(&self, client: &Client) -> String {
+        let Some(command) = self.command() else { return client.scope(&self.tool_name, "") };
+        let others =
+            self.tool_input.iter().filter(|(name, _)| !INCIDENTAL.contains(&name.as_str()));
+        let also = String::from_iter(others.map(|(name, value)| format!("{name:?}:{value}")));
+        client.scope_of_a_command(command, self.cwd.as_deref().unwrap_or_default(), &also)
     }
 
     pub(super) fn command(&self) -> Option<&str> {

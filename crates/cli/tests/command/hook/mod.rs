@@ -1,4 +1,5 @@
 mod clients;
+mod keep_open;
 mod patterns;
 mod questions;
 
