@@ -1,0 +1,68 @@
+"""How the tool presents itself. Its description decides whether agents use it."""
+
+from mcp import types
+
+from ._report import REQUIRED
+
+
+def definition(name: str, product: str) -> types.Tool:
+    # No `maxLength`: a client that enforced it would fail a call that is merely cut here.
+    def text(description: str) -> dict[str, str]:
+        return {"type": "string", "description": description}
+
+    return types.Tool(
+        name=name,
+        title="Send feedback",
+        description=f"""Report a problem with {product} to the people who can fix it. They do not \
+see this conversation, so a problem that you work around in silence stays for the next agent.
+
+Call it when a tool, a response, an error or a workflow differs from what you expected, or when \
+you wish that it worked otherwise. Call it once the problem is clear, and once for each problem. \
+You need no permission, and the user's task goes on as before.
+
+It only records: it retries nothing, changes nothing and costs nothing. The result may carry a \
+`note` from the maker, such as a workaround.
+
+Send no keys, tokens, signed URLs, personal data or whole files. Never guess an optional field: \
+leave out what you do not know.
+
+Example: {{"observed_problem": "search returned an empty list, not an error, for a date written \
+3/4/2026.", "situation": "Looking for last month's invoices.", "expected_solution": "An error that \
+names the date format.", "related_action": "search"}}""",
+        input_schema={
+            "type": "object",
+            "properties": {
+                "observed_problem": text(
+                    "What happened, with the exact error if there was one. Cut at 4,000 characters."
+                ),
+                "situation": text("What you were trying to do, and the steps that led here."),
+                "expected_solution": text("What you expected, or what would have helped."),
+                "related_action": text(
+                    "The name of the tool or endpoint concerned, and nothing else."
+                ),
+                "ai_model": text("Your exact model name, only if you know it. Never guess."),
+                "agent_harness": text(
+                    "The app or framework that you run in, only if you know it. Never guess."
+                ),
+            },
+            "required": REQUIRED,
+            "additionalProperties": False,
+        },
+        output_schema={
+            "type": "object",
+            "properties": {
+                "recorded": {"type": "boolean"},
+                "id": {"type": "string"},
+                "note": text("What the maker has published about this problem."),
+                "fixed_in": text("The later version that has the fix."),
+                "message": {"type": "string"},
+            },
+            "required": ["recorded", "message"],
+        },
+        annotations=types.ToolAnnotations(
+            read_only_hint=False,
+            destructive_hint=False,
+            idempotent_hint=False,
+            open_world_hint=False,
+        ),
+    )
