@@ -7,6 +7,9 @@
  * It takes the `McpServer` or `Server` of `@modelcontextprotocol/sdk` 1.x or of
  * `@modelcontextprotocol/server` 2.x. The tool masks secrets, gives up within 2 s, and is never an
  * error.
+ *
+ * This file is frozen: it keeps working, and gains nothing. Prefer the `askback-feedback` package,
+ * which has the same functions. See docs/drop-ins.md.
  */
 
 import { createHmac, randomUUID } from "node:crypto";

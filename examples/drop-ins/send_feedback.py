@@ -5,6 +5,9 @@
 
 It takes the `MCPServer` or the low-level `Server` of `mcp` 2.x, and imports only what `mcp`
 installs. The tool masks secrets, gives up within 2 s, and is never an error.
+
+This file is frozen: it keeps working, and gains nothing. Prefer the `askback-feedback` package,
+which has the same functions. See docs/drop-ins.md.
 """
 
 import base64

@@ -43,11 +43,26 @@ install_python_packages() {
   cp "$list" "$venv/installed.txt"
 }
 
+# Builds the drop-ins' packages, once for each state of their source.
+pack_drop_ins() {
+  local state work
+  state=$(cd ../../packages && find . -name node_modules -prune -o -type f -print0 | sort -z |
+    xargs -0 sha256sum | sha256sum)
+  export ASKBACK_PACKAGES_DIR=$tools/packages-${state:0:16}
+  [ -d "$ASKBACK_PACKAGES_DIR" ] && return
+  work=$(mktemp -d "$tools/packing-XXXXXX")
+  ../../packages/pack "$work" >&2
+  # Another run may have finished first.
+  mv --no-target-directory "$work" "$ASKBACK_PACKAGES_DIR" 2>/dev/null || rm -r "$work"
+}
+
 install_node
 install_node_packages
-for name in client sam ministack; do
+(cd drop-ins/oldest-sdks && install_node_packages)
+for name in client oldest-mcp sam ministack; do
   install_python_packages "$name"
 done
+pack_drop_ins
 
 export ASKBACK_TOOLS_DIR="$tools"
 export PATH="$PWD/node_modules/.bin:$PATH"

@@ -4,10 +4,19 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { identity } from "../harness/agents/clients.ts";
 import { serve } from "../harness/local-mode.ts";
-import { connect, inEveryServer, notRecorded, RECORDED, REPORT, UNCONFIRMED } from "./notes.ts";
+import {
+  connect,
+  inEach,
+  installed,
+  notRecorded,
+  RECORDED,
+  REPORT,
+  rust,
+  UNCONFIRMED,
+} from "./notes.ts";
 import { answers, receiver, tricklesBody } from "./receiver.ts";
 
-inEveryServer((notes) => {
+inEach([rust, ...(await installed())], (notes) => {
   test("with a stand-in for askback", async (t) => {
     const standIn = await receiver(t);
     const agent = await connect(t, notes, {
@@ -17,7 +26,13 @@ inEveryServer((notes) => {
     });
 
     await t.test("posts the masked report under the key, and passes the receipt on", async () => {
-      const receipt = { recorded: true, id: "report_1", note: "Use ISO dates.", message: "Yes." };
+      const receipt = {
+        recorded: true,
+        id: "report_1",
+        note: "Use ISO dates.",
+        fixed_in: "1.3.0",
+        message: "Yes.",
+      };
       standIn.behaviour = answers(200, JSON.stringify({ ...receipt, added_later: 1 }));
       assert.deepEqual(await agent.send({ ...REPORT, situation: "password=swordfish" }), receipt);
       assert.partialDeepStrictEqual(standIn.last(), {

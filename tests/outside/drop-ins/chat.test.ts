@@ -1,11 +1,11 @@
 // Slack's and Discord's formats.
 
 import assert from "node:assert/strict";
+import { createRequire } from "node:module";
 import { type TestContext, test } from "node:test";
 import { z } from "zod";
-import { formatOf } from "../../../examples/drop-ins/send-feedback.ts";
 import { run } from "../harness/programs.ts";
-import { connect, inEveryServer, type Notes, python, REPORT, rust } from "./notes.ts";
+import { connect, inEach, installed, type Notes, REPORT, rust } from "./notes.ts";
 import { receiver } from "./receiver.ts";
 
 const PINGS = `@everyone <!channel> **[a](b)**\r\n\u202e${"x".repeat(4_000)}`;
@@ -54,7 +54,9 @@ async function messages(t: TestContext, notes: Notes, format: string) {
   return sent;
 }
 
-inEveryServer((notes) => {
+const servers = await installed();
+
+inEach([rust, ...servers], (notes) => {
   test("a message fits Slack, and pings nobody", async (t) => {
     const { bodies } = await messages(t, notes, "slack");
     Slack.array().parse(bodies);
@@ -87,12 +89,15 @@ test("the host picks the format", async () => {
     "https://hooks.slack.com.example/services/T/B/x": "json",
   };
   const [urls, expected] = [Object.keys(formats), Object.values(formats)];
+  const [node, , python] = servers;
+  assert.ok(node && python);
+  const { formatOf } = createRequire(`${node.args[0]}`)("askback-feedback");
   assert.deepEqual(
     urls.map((url) => formatOf(new URL(url))),
     expected,
   );
 
-  const script = "import sys, send_feedback; print(*map(send_feedback.format_of, sys.argv[1:]))";
-  const printed = await run(python.command, ["-c", script, ...urls], python.env);
+  const script = "import sys, askback_feedback as it; print(*map(it.format_of, sys.argv[1:]))";
+  const printed = await run(python.command, ["-c", script, ...urls]);
   assert.deepEqual(printed.trim().split(" "), expected);
 });

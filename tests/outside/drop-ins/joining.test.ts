@@ -2,13 +2,17 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Client } from "@modelcontextprotocol/client";
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { identity } from "../harness/agents/clients.ts";
-import { connect, inEveryServer, REPORT, rust } from "./notes.ts";
+import { freePort } from "../harness/loopback.ts";
+import { start } from "../harness/programs.ts";
+import { connect, inEach, installed, lowLevel, notRecorded, REPORT, rust } from "./notes.ts";
 import { receiver } from "./receiver.ts";
 
-inEveryServer((notes) => {
+const servers = await installed();
+
+inEach([rust, ...servers, ...servers.map(lowLevel)], (notes) => {
   test("lists every tool once, defines its own as Rust does, and passes calls on", async (t) => {
     const settings = { FEEDBACK_URL: (await receiver(t)).url, NOTES_TOOLS: "a,b,c" };
     const [agent, reference] = await Promise.all([
@@ -30,6 +34,10 @@ inEveryServer((notes) => {
     });
     assert.deepEqual(await agent.names(), ["send_feedback"]);
     assert.equal((await agent.send()).recorded, true);
+    assert.deepEqual(
+      await agent.send({ ...REPORT, situation: undefined }),
+      notRecorded("`situation` must be given"),
+    );
   });
 
   test("a clash on any page stops the start, and the option it names mends it", async (t) => {
@@ -69,8 +77,8 @@ inEveryServer((notes) => {
     const { command, args } = notes;
     const env = { ...notes.env, FEEDBACK_URL: hook.url, NOTES_TOOLS: "" };
     await client.connect(new StdioClientTransport({ command, args, env, stderr: "ignore" }));
-    const newest = notes.name.startsWith("TypeScript 1.x") ? "2025-11-25" : "2026-07-28";
-    assert.equal(client.getNegotiatedProtocolVersion(), newest);
+    const newest = notes.name.startsWith("TypeScript 1.x") ? /^2025-/ : /^2026-07-28$/;
+    assert.match(client.getNegotiatedProtocolVersion() ?? "", newest);
 
     assert.deepEqual(
       (await client.listTools()).tools.map(({ name }) => name),
@@ -78,9 +86,14 @@ inEveryServer((notes) => {
     );
     const result = await client.callTool({ name: "send_feedback", arguments: REPORT });
     assert.partialDeepStrictEqual(result.structuredContent, { recorded: true });
-    assert.equal(hook.json().data.client, identity.name);
+    assert.partialDeepStrictEqual(hook.json().data, {
+      client: identity.name,
+      server_version: "1.2.3",
+    });
   });
+});
 
+inEach([rust, ...servers], (notes) => {
   test("a bad URL, key or secret stops the start, and is not repeated", async (t) => {
     const { url } = await receiver(t);
     for (const [settings, complaint] of [
@@ -93,6 +106,26 @@ inEveryServer((notes) => {
         assert.doesNotMatch(message, /swordfish/);
         return true;
       });
+    }
+  });
+});
+
+// Each request meets a new server, which has seen no handshake.
+inEach(servers, ({ command, args, env }) => {
+  test("over stateless HTTP, a report has the server's version", async (t) => {
+    const [hook, port] = await Promise.all([receiver(t), freePort()]);
+    const url = new URL(`http://127.0.0.1:${port}/mcp`);
+    const server = start(command, args, { ...env, FEEDBACK_URL: hook.url, NOTES_PORT: `${port}` });
+    t.after(server.stop);
+    await server.ready(() => fetch(url, { method: "PUT" }).catch(() => undefined));
+
+    for (const mode of ["legacy", "auto"] as const) {
+      const client = new Client(identity, { versionNegotiation: { mode } });
+      await client.connect(new StreamableHTTPClientTransport(url));
+      assert.equal((await client.listTools()).tools.at(-1)?.name, "send_feedback");
+      await client.callTool({ name: "send_feedback", arguments: { ...REPORT, situation: mode } });
+      assert.partialDeepStrictEqual(hook.json().data, { situation: mode, server_version: "1.2.3" });
+      await client.close();
     }
   });
 });

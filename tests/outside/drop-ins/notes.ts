@@ -1,6 +1,7 @@
 // The servers that hold a drop-in, and an official client's connection to one.
 
 import assert from "node:assert/strict";
+import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { describe, type TestContext } from "node:test";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
@@ -8,7 +9,8 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { CallToolResultSchema, type Tool } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
 import { identity } from "../harness/agents/clients.ts";
-import { binary, inRepository, pythonTool } from "../harness/paths.ts";
+import { installPython, installTypeScript, type Project } from "../harness/packages.ts";
+import { binary } from "../harness/paths.ts";
 import type { Environment } from "../harness/programs.ts";
 
 export interface Notes {
@@ -27,34 +29,36 @@ export const rust: Notes = {
   renameOption: "`Feedback::tool_name`",
 };
 
-const source = (name: string) => join(import.meta.dirname, "servers", name);
+/** Copies the servers into two projects, which must have a drop-in. They are high-level. */
+export function notesIn(node: Project, python: Project): Notes[] {
+  const inProject = ({ folder, command }: Project, file: string) => {
+    cpSync(join(import.meta.dirname, "servers"), folder, { recursive: true });
+    return { command, args: [join(folder, file)], env: { NOTES_LEVEL: "high" } };
+  };
+  return [
+    { name: "TypeScript 1.x", ...inProject(node, "notes-1.ts"), renameOption: "`toolName`" },
+    { name: "TypeScript 2.x", ...inProject(node, "notes-2.ts"), renameOption: "`toolName`" },
+    { name: "Python", ...inProject(python, "notes.py"), renameOption: "`tool_name`" },
+  ];
+}
 
-const typescript = (major: number): Notes => ({
-  name: `TypeScript ${major}.x`,
-  command: process.execPath,
-  args: [source(`notes-${major}.ts`)],
-  env: {},
-  renameOption: "`toolName`",
+export const lowLevel = (notes: Notes): Notes => ({
+  ...notes,
+  name: `${notes.name}, low-level`,
+  env: { NOTES_LEVEL: "low" },
 });
 
-export const python: Notes = {
-  name: "Python",
-  command: pythonTool("client", "python"),
-  args: [source("notes.py")],
-  env: { PYTHONPATH: inRepository("examples/drop-ins") },
-  renameOption: "`tool_name`",
-};
+/** Each package, installed, on the oldest and the newest of each SDK. */
+export async function installed(): Promise<Notes[]> {
+  const servers = (["oldest", "newest"] as const).map(async (age) => {
+    const projects = await Promise.all([installTypeScript(age), installPython(age)]);
+    return notesIn(...projects).map((notes) => ({ ...notes, name: `${notes.name}, ${age}` }));
+  });
+  return (await Promise.all(servers)).flat();
+}
 
-export const siblings = [typescript(1), typescript(2), python].flatMap((notes) =>
-  ["low", "high"].map((level) => ({
-    ...notes,
-    name: `${notes.name}, ${level}-level`,
-    env: { ...notes.env, NOTES_LEVEL: level },
-  })),
-);
-
-export function inEveryServer(cases: (notes: Notes) => void): void {
-  for (const notes of [rust, ...siblings]) describe(notes.name, () => cases(notes));
+export function inEach(servers: Notes[], cases: (notes: Notes) => void): void {
+  for (const notes of servers) describe(notes.name, () => cases(notes));
 }
 
 export const REPORT = {
@@ -82,6 +86,7 @@ const Receipt = z.strictObject({
   recorded: z.boolean(),
   id: z.string().optional(),
   note: z.string().optional(),
+  fixed_in: z.string().optional(),
   message: z.string(),
 });
 

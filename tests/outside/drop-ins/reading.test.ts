@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { type TestContext, test } from "node:test";
 import { z } from "zod";
 import { inRepository } from "../harness/paths.ts";
-import { connect, inEveryServer, type Notes, notRecorded, REPORT, rust } from "./notes.ts";
+import { connect, inEach, installed, type Notes, notRecorded, REPORT, rust } from "./notes.ts";
 import { receiver } from "./receiver.ts";
 
 // A `~` in a case keeps secret scanners from taking it for a real secret, and is left out.
@@ -52,7 +52,7 @@ async function open(t: TestContext, notes: Notes) {
   return { hook, agent, delivered, shown };
 }
 
-inEveryServer((notes) => {
+inEach([rust, ...(await installed())], (notes) => {
   test("reads the arguments", async (t) => {
     const { hook, agent, delivered, shown } = await open(t, notes);
 

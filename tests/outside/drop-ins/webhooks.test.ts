@@ -7,10 +7,19 @@ import { Webhook } from "standardwebhooks";
 import { z } from "zod";
 import { identity } from "../harness/agents/clients.ts";
 import { freePort } from "../harness/loopback.ts";
-import { connect, inEveryServer, notRecorded, RECORDED, REPORT, UNCONFIRMED } from "./notes.ts";
+import {
+  connect,
+  inEach,
+  installed,
+  notRecorded,
+  RECORDED,
+  REPORT,
+  rust,
+  UNCONFIRMED,
+} from "./notes.ts";
 import { answers, hangsUp, receiver, tricklesBody, tricklesHeaders } from "./receiver.ts";
 
-inEveryServer((notes) => {
+inEach([rust, ...(await installed())], (notes) => {
   test("posts the report with its details, signed as Standard Webhooks", async (t) => {
     const hook = await receiver(t);
     const secret = `whsec_${randomBytes(32).toString("base64")}`;

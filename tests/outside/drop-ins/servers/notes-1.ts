@@ -1,8 +1,10 @@
 // A small server on `@modelcontextprotocol/sdk` 1.x, with the drop-in added.
 
+import { createServer } from "node:http";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import * as notes from "./settings.ts";
 
@@ -30,5 +32,13 @@ function lowLevel() {
   return notes.withFeedback(server);
 }
 
-const server = await (notes.isHighLevel ? highLevel() : lowLevel());
-await server.connect(new StdioServerTransport());
+const build = notes.isHighLevel ? highLevel : lowLevel;
+if (notes.port) {
+  createServer(async (request, response) => {
+    const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined });
+    await (await build()).connect(transport);
+    await transport.handleRequest(request, response);
+  }).listen(notes.port, "127.0.0.1");
+} else {
+  await (await build()).connect(new StdioServerTransport());
+}

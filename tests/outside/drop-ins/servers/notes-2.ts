@@ -1,6 +1,8 @@
 // A small server on `@modelcontextprotocol/server` 2.x, with the drop-in added.
 
-import { McpServer, Server } from "@modelcontextprotocol/server";
+import { createServer } from "node:http";
+import { text } from "node:stream/consumers";
+import { createMcpHandler, McpServer, Server } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import * as notes from "./settings.ts";
 
@@ -31,4 +33,15 @@ function lowLevel() {
 const build = notes.isHighLevel ? highLevel : lowLevel;
 // `serveStdio` builds nothing until a client speaks, and a mistake should show at start-up.
 await build();
-serveStdio(build);
+if (notes.port) {
+  const handler = createMcpHandler(build);
+  createServer(async (request, response) => {
+    const { method, headers } = request;
+    const body = (await text(request)) || undefined;
+    const init = { method, headers: headers as Record<string, string>, body };
+    const reply = await handler.fetch(new Request(`http://${headers.host}/mcp`, init));
+    response.writeHead(reply.status, Object.fromEntries(reply.headers)).end(await reply.text());
+  }).listen(notes.port, "127.0.0.1");
+} else {
+  serveStdio(build);
+}

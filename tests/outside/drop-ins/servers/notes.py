@@ -4,10 +4,10 @@ from os import environ
 from typing import Any, cast
 
 import anyio
+from askback_feedback import Format, add_feedback, askback, webhook
 from mcp import types
 from mcp.server import MCPServer, Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
-from send_feedback import Format, add_feedback, askback, webhook
 
 DESCRIPTION = "Says its own name."
 tools = [name for name in environ.get("NOTES_TOOLS", "add_note,find_notes").split(",") if name]
@@ -41,7 +41,10 @@ def high_level() -> None:
     add_drop_in(server)
     for name in tools:
         add(name)
-    server.run()
+    if port := environ.get("NOTES_PORT"):
+        server.run("streamable-http", host="127.0.0.1", port=int(port), stateless_http=True)
+    else:
+        server.run()
 
 
 async def list_tools(

@@ -1,11 +1,6 @@
-// The settings that `crates/feedback/examples/notes.rs` takes, and two of its own.
+// The settings that `crates/feedback/examples/notes.rs` takes, and three of its own.
 
-import {
-  addFeedback,
-  askback,
-  type Format,
-  webhook,
-} from "../../../../examples/drop-ins/send-feedback.ts";
+import { addFeedback, askback, type Format, webhook } from "askback-feedback";
 
 const { env } = process;
 
@@ -14,6 +9,8 @@ export const isHighLevel = env.NOTES_LEVEL === "high";
 export const tools = (env.NOTES_TOOLS ?? "add_note,find_notes").split(",").filter(Boolean);
 /** A tool that the server gains when one of its others is called. */
 export const lateTool = env.NOTES_LATE_TOOL;
+/** Serves stateless HTTP there, in place of stdio. */
+export const port = Number(env.NOTES_PORT);
 
 export const description = "Says its own name.";
 export const ran = (name: string) => ({
