@@ -1,5 +1,5 @@
 // The least that a stateless server on the official TypeScript SDK needs in order to read a question
-// on Lambda. Unlike askback, it checks no credential, so it makes one read and not four.
+// on Lambda. Unlike askback, it checks no credential, so it makes one read and not three.
 
 import { type IncomingMessage, request } from "node:http";
 import { text } from "node:stream/consumers";

@@ -4,6 +4,7 @@ mod tasks;
 
 use std::collections::HashSet;
 
+use askback_core::access::{Purpose, Token};
 use serde_json::json;
 
 use crate::support::{App, Fault, assert_fields, assert_says, until};
@@ -135,4 +136,22 @@ async fn a_revoked_connection_is_left_with_no_last_use() {
     let revoke = async { store.revoke(&connection).await.unwrap() };
     app.wire.overtake("GetItem LAST#", call, revoke).await;
     assert_eq!(app.wire.count("PutItem LAST#"), 0);
+}
+
+#[tokio::test]
+async fn a_look_spares_the_read_of_the_key_that_asked_and_of_no_other() {
+    let app = App::start().await;
+    let asked = app.agent.ask("Pay?").await;
+    let path = format!("/v1/questions/{}", asked["id"].as_str().unwrap());
+    let second = app.connect("owner@example.com").await;
+    for (agent, reads_of_its_key) in [(&app.agent, 0), (&second, 2)] {
+        app.wire.take();
+        assert_fields!(agent.look(&asked).await, {"status": "pending"});
+        assert_fields!(agent.get(&path).await.json, {"status": "pending"});
+        assert_eq!(app.wire.count("GetItem KEY#"), reads_of_its_key);
+        assert_eq!(app.wire.count("GetItem PERSON#"), 2);
+    }
+
+    let unknown = Token::generate(Purpose::AgentKey);
+    assert_eq!(app.agent.with_token(unknown.expose()).get(&path).await.status, 401);
 }

@@ -38,6 +38,8 @@ pub(crate) struct Caller {
     /// Cancelled when an MCP client hangs up. Lambda never tells.
     pub(crate) hung_up: CancellationToken,
     pub(crate) may_wait: bool,
+    /// The question that the call is about, if finding the caller took reading it.
+    pub(crate) already_read: Option<Arc<Question>>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -61,11 +63,20 @@ pub(crate) enum Refusal {
 }
 
 impl Caller {
-    pub(crate) async fn identify(api: &Arc<Api>, parts: &Parts) -> Result<Self, Refusal> {
+    /// `about` is the question that the request seems to name. It can only spare a read.
+    pub(crate) async fn identify(
+        api: &Arc<Api>,
+        parts: &Parts,
+        about: Option<&str>,
+    ) -> Result<Self, Refusal> {
         let arrived = api.store.now();
         let resource = askback_lambda::own_origin(&parts.headers)
             .map(|origin| Issuer(origin).guarding(parts.uri.path()));
+        let (already_read, asker) = own_question(api, bearer(parts), about).await.unzip();
         let check = async {
+            if let Some(connection) = asker {
+                return admit_connection(api, Some(connection), None).await;
+            }
             match holder(api, bearer(parts), resource.as_ref()).await? {
                 Ok((holder, grant)) => admit(api, holder, grant).await,
                 Err(denial) => Ok(Err(denial)),
@@ -87,6 +98,7 @@ impl Caller {
             arrived,
             hung_up: CancellationToken::new(),
             may_wait: parts.extensions.get::<Batched>().is_none(),
+            already_read: already_read.map(Arc::new),
         })
     }
 
@@ -106,7 +118,11 @@ impl Caller {
     /// To another account, a question does not exist.
     pub(crate) async fn question(&self, id: QuestionId) -> Result<Question, CallError> {
         let store = &self.api.store;
-        let own = store.stored_question(id).await?.filter(|it| {
+        let stored = match self.already_read.as_deref().filter(|it| it.id == id) {
+            Some(question) => Some(question.clone()),
+            None => store.stored_question(id).await?,
+        };
+        let own = stored.filter(|it| {
             it.account == self.connection.account
                 && (self.sees_its_account() || it.connection == self.connection.id)
         });
@@ -118,7 +134,7 @@ impl FromRequestParts<Arc<Api>> for Caller {
     type Rejection = Refusal;
 
     async fn from_request_parts(parts: &mut Parts, api: &Arc<Api>) -> Result<Self, Refusal> {
-        Self::identify(api, parts).await
+        Self::identify(api, parts, parts.uri.path().strip_prefix("/v1/questions/")).await
     }
 }
 
@@ -126,6 +142,20 @@ pub(crate) fn bearer(parts: &Parts) -> Option<&str> {
     let (scheme, token) =
         parts.headers.get(AUTHORIZATION)?.to_str().ok()?.trim().split_once(' ')?;
     scheme.eq_ignore_ascii_case("bearer").then_some(token)
+}
+
+/// Most calls are a key's looks at a question that it asked. That question names its connection,
+/// which has the key's digest, so the key's own item need not be read. For any other call, and after
+/// any fault, this gives `None` and the credential is looked up.
+async fn own_question(
+    api: &Api,
+    bearer: Option<&str>,
+    id: Option<&str>,
+) -> Option<(Question, Connection)> {
+    let key = Token::parse(Purpose::AgentKey, bearer?)?;
+    let question = api.store.stored_question(id?.parse().ok()?).await.ok()??;
+    let connection = api.store.connection(question.account, question.connection).await.ok()??;
+    (connection.key == Some(key.digest())).then_some((question, connection))
 }
 
 /// Whom an agent key or an access token stands for.
@@ -162,9 +192,19 @@ pub(crate) async fn admit(
     holder: Holder,
     grant: Option<GrantId>,
 ) -> Result<Result<(Connection, Owner, Standing), Denial>> {
-    let connected = api.store.connection_and_owner(holder).await?;
-    let Some((connection, owner)) = connected.filter(|(connection, _)| connection.grant() == grant)
-    else {
+    let connection = api.store.connection(holder.account, holder.connection).await?;
+    admit_connection(api, connection, grant).await
+}
+
+async fn admit_connection(
+    api: &Api,
+    connection: Option<Connection>,
+    grant: Option<GrantId>,
+) -> Result<Result<(Connection, Owner, Standing), Denial>> {
+    let Some(connection) = connection.filter(|connection| connection.grant() == grant) else {
+        return Ok(Err(Denial::Revoked));
+    };
+    let Some(owner) = api.store.owner_behind(&connection).await? else {
         return Ok(Err(Denial::Revoked));
     };
     let standing = owner.standing(&api.members);

@@ -77,6 +77,12 @@ fn is_an_id(id: &Value) -> bool {
     id.is_string() || id.is_i64()
 }
 
+/// By a task's id, or by a tool's `id`.
+pub(crate) fn question_named(message: &Value) -> Option<&str> {
+    let params = &message["params"];
+    params["taskId"].as_str().or(params["arguments"]["id"].as_str())
+}
+
 pub(crate) fn is_a_report(message: &Value) -> bool {
     message["method"] == "tools/call" && message["params"]["name"] == askback_feedback::tool::NAME
 }

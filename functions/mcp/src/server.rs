@@ -73,7 +73,8 @@ async fn serve(
     parts: Parts,
     message: Result<Value, Malformed>,
 ) -> axum::response::Result<Response> {
-    let caller = match Caller::identify(&api, &parts).await {
+    let about = message.as_ref().ok().and_then(envelope::question_named);
+    let caller = match Caller::identify(&api, &parts, about).await {
         Ok(caller) => Ok(caller),
         Err(Refusal::Fault(error)) => Err(error),
         Err(refusal) => return Err(refusal.into()),

@@ -72,7 +72,8 @@ async fn silence_is_never_consent() {
 
     let id = json!({"id": pending["id"]});
     for (failing, tool, arguments) in [
-        ("GetItem KEY#", "wait_for_answer", id.clone()),
+        ("GetItem KEY#", "list_questions", json!({})),
+        ("GetItem PERSON#", "wait_for_answer", id.clone()),
         ("GetItem QUESTION#", "wait_for_answer", id.clone()),
         ("UpdateItem USAGE#", "ask_human", json!({"question": "New?"})),
         ("TransactWriteItems", "ask_human", json!({"question": "New?"})),

@@ -187,7 +187,7 @@ async fn a_fault_names_the_question_and_leaves_it_open() {
     let app = App::start().await;
     let client = Client::opting_in(&app.agent);
     let task = client.ask("Pay?").await;
-    for failing in ["GetItem KEY#", "GetItem QUESTION#"] {
+    for failing in ["GetItem PERSON#", "GetItem QUESTION#"] {
         app.wire.fail(failing, Fault::DOWN);
         let error = client.about(&task, "tasks/get").await.json["error"].take();
         assert_fields!(error, {"code": -32603});

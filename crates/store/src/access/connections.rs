@@ -93,11 +93,15 @@ impl Store {
         let Some(connection) = self.connection(holder.account, holder.connection).await? else {
             return Ok(None);
         };
-        let owner = match connection.policy {
-            Some(_) => self.team(holder.account).await?.map(Owner::from),
-            None => self.person(holder.person).await?.map(Owner::from),
-        };
-        Ok(owner.map(|owner| (connection, owner)))
+        Ok(self.owner_behind(&connection).await?.map(|owner| (connection, owner)))
+    }
+
+    /// `None` once its account is deleted.
+    pub async fn owner_behind(&self, connection: &Connection) -> Result<Option<Owner>> {
+        Ok(match connection.policy {
+            Some(_) => self.team(connection.account).await?.map(Owner::from),
+            None => self.person(connection.person).await?.map(Owner::from),
+        })
     }
 
     pub async fn connection(

@@ -38,7 +38,7 @@ async fn reporter(intake: &Intake, parts: &Parts) -> Result<Result<Reporter, Rec
     }
     let is_oauth =
         credential.is_empty() || Token::parse(Purpose::AccessToken, credential).is_some();
-    Ok(match Caller::identify(&intake.api, parts).await {
+    Ok(match Caller::identify(&intake.api, parts, None).await {
         Ok(caller) => Ok(Reporter::from(&caller)),
         Err(Refusal::Fault(_)) => Err(no_storage()),
         Err(refusal) if is_oauth => return Err(refusal),
