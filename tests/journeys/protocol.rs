@@ -35,6 +35,7 @@ async fn every_tool_is_described_with_flat_schemas() {
             "wait_for_answer",
             "cancel_question",
             "list_questions",
+            "notify_human",
             "send_feedback",
             "list_feedback",
             "get_feedback",
