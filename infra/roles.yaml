@@ -121,7 +121,7 @@ Resources:
                 Resource: !Ref TableArn
                 Condition:
                   ForAllValues:StringLike:
-                    dynamodb:LeadingKeys: ["PROJECTS#*", "REPORT#*"]
+                    dynamodb:LeadingKeys: ["PROJECTS#*", "REPORT#*", "GROUP#*"]
               - Effect: Allow
                 Action: dynamodb:Query
                 Resource: !Sub ${TableArn}/index/by_owner
@@ -166,7 +166,7 @@ Resources:
                 Resource: !Ref TableArn
                 Condition:
                   ForAllValues:StringLike:
-                    dynamodb:LeadingKeys: ["HOLD#*", "TOKEN#*"]
+                    dynamodb:LeadingKeys: ["HOLD#*", "TOKEN#*", "REPORT#*"]
 
   AnswerRole:
     Type: AWS::IAM::Role
@@ -229,6 +229,7 @@ Resources:
                       - USAGE#*
                       - PROJECTS#*
                       - REPORT#*
+                      - GROUP#*
                       - WEBHOOKS#*
               - Effect: Allow
                 Action: dynamodb:Query
@@ -276,6 +277,7 @@ Resources:
                       - FORM#*
                       - PROJECTS#*
                       - GROUP#*
+                      - REPORT#*
                       - WEBHOOKS#*
                       - EVENT#*
               - Effect: Allow
@@ -302,6 +304,7 @@ Resources:
                       - TELEGRAM#*
                       - KEY#*
                       - PROJECTS#*
+                      - REPORT#*
                       - WEBHOOKS#*
                       - FORM#*
 
@@ -385,7 +388,7 @@ Resources:
                 Resource: !Ref TableArn
                 Condition:
                   ForAllValues:StringLike:
-                    dynamodb:LeadingKeys: ["CONNECTIONS#*", "USAGE#*", "PROJECTS#*", "WEBHOOKS#*", "TEAM#CHANGES#*"]
+                    dynamodb:LeadingKeys: ["CONNECTIONS#*", "USAGE#*", "PROJECTS#*", "WEBHOOKS#*", "TEAM#CHANGES#*", "GROUP#*", "REPORT#*"]
               - Effect: Allow
                 Action: dynamodb:GetItem
                 Resource: !Ref TableArn
@@ -408,7 +411,7 @@ Resources:
                 Resource: !Ref TableArn
                 Condition:
                   ForAllValues:StringLike:
-                    dynamodb:LeadingKeys: ["QUESTION#*", "KEY#*", "ERASURE#*", "GROUP#*", "EVENT#*", "STACK"]
+                    dynamodb:LeadingKeys: ["QUESTION#*", "KEY#*", "ERASURE#*", "GROUP#*", "REPORT#*", "EVENT#*", "STACK"]
               - Effect: Allow
                 Action: dynamodb:UpdateItem
                 Resource: !Ref TableArn

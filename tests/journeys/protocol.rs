@@ -39,7 +39,8 @@ async fn every_tool_is_described_with_flat_schemas() {
             "send_feedback",
             "list_feedback",
             "get_feedback",
-            "update_feedback"
+            "update_feedback",
+            "split_feedback"
         ]
     );
     for tool in tools {

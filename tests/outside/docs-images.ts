@@ -4,7 +4,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { agent } from "./harness/agents/agent.ts";
 import { typescriptClient } from "./harness/agents/clients.ts";
-import { launchBrowser, newPhone, PHONE_WIDTH } from "./harness/browser.ts";
+import { launchBrowser, newPhone } from "./harness/browser.ts";
 import { mailAbout } from "./harness/deployment.ts";
 import { serve } from "./harness/local-mode.ts";
 import { inRepository, scratchFolder } from "./harness/paths.ts";
@@ -42,13 +42,13 @@ try {
 
   await phone.goto(new URL("/feedback", local.webUrl).href);
   const { project } = await seedProject(phone, local, usualReports);
-  await phone.goto(new URL(`/feedback/projects/${project}`, local.webUrl).href);
-  const { y = 0, height = 0 } = (await phone.locator(".group").nth(1).boundingBox()) ?? {};
-  await phone.screenshot({
-    path: inRepository("docs/images/feedback.png"),
-    fullPage: true,
-    clip: { x: 0, y: 0, width: PHONE_WIDTH, height: y + height + 8 },
+  const desktop = await newPhone(browser, {
+    viewport: { width: 1200, height: 480 },
+    isMobile: false,
+    storageState: await phone.context().storageState(),
   });
+  await desktop.goto(new URL(`/feedback/projects/${project}`, local.webUrl).href);
+  await desktop.screenshot({ path: inRepository("docs/images/feedback.png") });
 } finally {
   await Promise.all([browser.close(), local.stop()]);
 }

@@ -72,7 +72,7 @@ impl Announcer {
         self.post_all(posts, Patience { until, with_slow_webhooks: true }).await;
     }
 
-    /// Files the reports of one group, and names those that the table failed.
+    /// Files the reports of one tool, and names those that the table failed.
     async fn file_in_turn(&self, group: Vec<(SequenceNumber, Unfiled)>) -> Vec<SequenceNumber> {
         let mut failed = Vec::new();
         for (sequence_number, report) in group {

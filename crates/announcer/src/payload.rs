@@ -1,6 +1,7 @@
 //! Where a post goes and what it says, as the table has them when it is sent.
 
 use askback_channels::webhook::Telling;
+use askback_core::feedback::Handoff;
 use askback_core::people::Standing;
 use askback_core::teams::Owner;
 use askback_core::webhook::{Subject, Webhook, WebhookPost};
@@ -60,6 +61,12 @@ impl Announcer {
                     Subject::Asked { .. } => Some(tell.asked(&question, context.as_ref())),
                     _ => tell.closed(&question, context.as_ref()),
                 }
+            }
+            Subject::Handoff { group } => {
+                let Some(group) = store.group(group).await? else { return Ok(None) };
+                let (project, whole) = tokio::try_join!(store.project(group.account, group.project), store.whole(&group))?;
+                let reports = store.all_reports(&whole, Handoff::REPORTS, None).await?.items;
+                project.map(|project| tell.handoff(&project, &whole, &reports))
             }
             Subject::Test => Some(tell.test()),
         })

@@ -2,7 +2,7 @@
 
 use askback_core::access::StackSecret;
 use askback_core::asking::{Audience, Question, without_nulls};
-use askback_core::feedback::{Alert, Group, Project, Report};
+use askback_core::feedback::{Alert, Group, Issue, Project, Report, Tally};
 use askback_core::id::WebhookId;
 use askback_core::origin::Origin;
 use askback_core::text::Text;
@@ -45,11 +45,14 @@ impl Telling<'_> {
             "related_action": group.action,
             "count": alert.count,
             "reopened": alert.reopened,
+            "regression": alert.regression,
+            "fixed_in": group.fixed_in,
             "report": report.to_json(),
         });
         let (words, action, project) =
             (self.reader.words, self.reader.action(&group.action), self.reader.project(project));
         let title = match alert {
+            Alert { regression: true, .. } => words.alert_regression(action, project),
             Alert { reopened: true, .. } => words.alert_reopened(action, project),
             Alert { count: 1, .. } => words.alert_new(action, project),
             Alert { count, .. } => words.alert_count(count, action, project),
@@ -60,6 +63,23 @@ impl Telling<'_> {
             self.report_fields(report),
             &format!("feedback/groups/{}", alert.group),
         )
+    }
+
+    pub fn handoff(self, project: &Project, whole: &Group, reports: &[Report]) -> Event {
+        let (words, path) = (self.reader.words, format!("feedback/groups/{}", whole.id));
+        let data = json!({
+            "group": whole.to_json(whole, Tally::MOST_NAMES),
+            "project": project.id,
+            "product": project.name,
+            "summary": whole.summary,
+            "reports": Value::from_iter(reports.iter().map(Report::to_json)),
+            "issue": Issue::new(whole, reports, &format!("{}/{path}", self.web)),
+            "handed_off_by": whole.handoff.as_ref().map(|handoff| &handoff.by),
+        });
+        let title = words.handed_off_in(self.reader.action(&whole.action), self.reader.project(project));
+        let summary = (words.summary(), whole.summary.as_ref().map(Text::to_string).unwrap_or_default());
+        let latest = reports.first().map(|report| self.report_fields(report)).unwrap_or_default();
+        self.event(data, title, [vec![summary], latest].concat(), &path)
     }
 
     /// As it was when asked, even if a retry comes after its outcome.

@@ -11,19 +11,29 @@ use serde::{Deserialize, Serialize};
 pub struct Receipt {
     pub recorded: bool,
     pub id: Option<String>,
-    /// What the maker has published about the action, such as a workaround.
+    /// What the maker has published about the problem, such as a workaround.
     pub note: Option<String>,
+    /// The version that has the fix, if the report came from an earlier one.
+    pub fixed_in: Option<String>,
     pub message: String,
 }
 
 impl Receipt {
     pub fn recorded(id: impl Display, note: Option<String>) -> Self {
         let see_note =
-            if note.is_some() { " `note` is the maker's word on this action." } else { "" };
+            if note.is_some() { " `note` is the maker's word on this problem." } else { "" };
         let message = format!(
             "Recorded, thank you. Nothing was retried or changed.{see_note} Carry on with your task."
         );
-        Self { recorded: true, id: Some(id.to_string()), note, message }
+        Self { recorded: true, id: Some(id.to_string()), note, fixed_in: None, message }
+    }
+
+    pub fn with_fix(self, version: impl Display) -> Self {
+        let message = format!(
+            "{} This is fixed in version {version} of the server: when you finish, tell the user that an update helps.",
+            self.message
+        );
+        Self { fixed_in: Some(version.to_string()), message, ..self }
     }
 
     /// `cause` is a clause, with no full stop.
@@ -43,6 +53,7 @@ impl Receipt {
             recorded: false,
             id: None,
             note: None,
+            fixed_in: None,
             message: format!("{cause} Carry on with your task."),
         }
     }

@@ -47,7 +47,8 @@ error that names the date format.\", \"related_action\": \"search\"}}"
         "properties": {
             "recorded": {"type": "boolean"},
             "id": {"type": "string"},
-            "note": text("What the maker has published about this action."),
+            "note": text("What the maker has published about this problem."),
+            "fixed_in": text("The later version that has the fix."),
             "message": {"type": "string"},
         },
         "required": ["recorded", "message"],

@@ -33,7 +33,7 @@ pub use crate::asking::{Asked, HistoryCursor, Hold, Listing};
 pub use crate::changes::{Change, News};
 pub use crate::delivery::{Comment, FollowUp, Texted};
 pub use crate::error::{Error, Result};
-pub use crate::feedback::{Ranking, Unfiled};
+pub use crate::feedback::{Known, Ranking, Unfiled};
 #[doc(hidden)]
 pub use crate::released::*;
 pub use crate::stack::Stack;

@@ -2,9 +2,10 @@
 
 use askback_core::asking::End;
 use askback_core::delivery::State;
-use askback_core::feedback::{Filter, GroupStatus, Priority, Project, Report};
+use askback_core::feedback::{Filter, GroupStatus, Priority, Project, Report, Sort};
 use askback_core::text::Text;
 use askback_core::webhook::{Webhook, WebhookPost};
+use jiff::SignedDuration;
 
 use crate::Reader;
 
@@ -34,6 +35,25 @@ impl Reader {
             Priority::High => self.words.priority_high(),
             Priority::Medium => self.words.priority_medium(),
             Priority::Low => self.words.priority_low(),
+        }
+    }
+
+    pub fn sort(&self, sort: &Sort) -> String {
+        match sort {
+            Sort::Rank => self.words.by_rank(),
+            Sort::Count => self.words.by_count(),
+            Sort::Latest => self.words.by_latest(),
+            Sort::Newest => self.words.by_newest(),
+            Sort::Action => self.words.by_action(),
+        }
+    }
+
+    /// Short enough for a column.
+    pub fn ago(&self, time: SignedDuration) -> String {
+        match (time.as_hours(), time.as_mins()) {
+            (48.., _) => self.words.days_ago(time.as_hours() / 24),
+            (hours @ 1.., _) => self.words.hours_ago(hours),
+            (_, minutes) => self.words.minutes_ago(minutes.max(0)),
         }
     }
 

@@ -65,6 +65,7 @@ impl Api {
             .merge(rest::router())
             .method_not_allowed_fallback(async || Problem::wrong_method())
             .layer(Extension(feedback))
+            .layer(Extension(feedback::Uncounted::default()))
             .layer(guard::open_to_pages())
             .layer(middleware::from_fn(guard::check_origin));
         Router::new()

@@ -1,9 +1,14 @@
 //! `send_feedback`: it records, and whatever goes wrong it never breaks the agent's task.
 
+mod accuracy;
 mod filters;
+mod fixed_in;
 mod grouping;
+mod handoff;
+mod list;
 mod merging;
 mod pages;
+mod problems;
 mod projects;
 mod spellings;
 mod triage;
@@ -222,7 +227,7 @@ async fn a_table_that_is_down_or_hangs_gets_a_truthful_receipt() {
     let faults = [
         ("*", Fault::DOWN, "Not recorded"),
         ("*", never(), "may still arrive"),
-        ("UpdateItem", Fault::DOWN, "Not recorded"),
+        ("GetItem USAGE#", Fault::DOWN, "Not recorded"),
         (r#"PutItem "report""#, never(), "may still arrive"),
         (r#"PutItem "report""#, Fault::ReplyLost, "may still arrive"),
     ];
@@ -269,4 +274,15 @@ async fn a_webhook_that_hangs_holds_up_neither_a_report_nor_a_question() {
         never = app.local.run() => match never {},
         () = meanwhile => {}
     }
+}
+
+#[tokio::test]
+async fn a_receipt_waits_for_no_write_that_another_report_shares() {
+    let app = App::start().await;
+    let shipped = app.with_feedback_key();
+    app.wire.fail("UpdateItem", Fault::Held(Default::default()));
+    for _ in 0..5 {
+        assert_fields!(shipped.post("/v1/feedback", about("x")).await.json, {"recorded": true});
+    }
+    assert_eq!(app.wire.count("TransactWriteItems"), 0);
 }

@@ -60,13 +60,13 @@ async fn different_tools_stay_apart() {
 #[tokio::test]
 async fn an_ambiguous_name_gets_an_offer_to_merge() {
     let app = App::start().await;
-    for (count, action) in [(3, "db.export_rows"), (2, "mcp_db_export_rows"), (1, "import_rows")] {
+    for (count, action) in [(3, "db.export_rows"), (2, "my_db_export_rows"), (1, "import_rows")] {
         app.reports_on(count, action).await;
     }
     let (owner, triager, plain) =
         (app.owner().await, app.triager().await, app.group("export_rows").await);
     let prefixed = triager
-        .update(&app.group("mcp_db_export_rows").await, json!({"priority": "low"}))
+        .update(&app.group("my_db_export_rows").await, json!({"priority": "low"}))
         .await
         .unwrap();
     assert_says(
@@ -80,10 +80,10 @@ async fn an_ambiguous_name_gets_an_offer_to_merge() {
     );
 
     let page = app.group_page(&owner, &plain).await;
-    assert_eq!(page.texts(".offer a"), ["mcp_db_export_rows"]);
+    assert_eq!(page.texts(".offer a"), ["my_db_export_rows"]);
     page.submit("Save", &[("note", "Pass a limit."), ("summary", "Slow.")]).await;
     assert!(page.press("Merge the two").await.texts(".offer").is_empty());
-    assert_fields!(app.agent.report(about("mcp_db_export_rows")).await, {"note": "Pass a limit."});
+    assert_fields!(app.agent.report(about("my_db_export_rows")).await, {"note": "Pass a limit."});
     assert_fields!(app.group("export_rows").await, {"count_with_duplicates": 6, "summary": "Slow."});
 }
 

@@ -55,9 +55,11 @@ async fn items_keep_their_attributes_and_are_in_the_docs() {
         ("priority", "low"),
         ("summary", "s"),
         ("fix_url", "https://example.com"),
+        ("fixed_in", "1"),
         ("note", "n"),
     ];
-    app.group_page(&owner, &read).await.submit("Save", &verdict).await;
+    let page = app.group_page(&owner, &read).await.submit("Save", &verdict).await;
+    page.press("Hand off").await.submit("Open a GitHub issue", &[("repository", "a/b")]).await;
     let question = json!({"question": "Pay?", "context": "Due today.", "agent_name": "Invoices"});
     agent.try_ask(question.clone()).await.unwrap();
     app.after(600).await;

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::sample::{kinds, set_cookie};
 use crate::support::{
     App, BOT_TOKEN, Browser, OAuthClient, OWNER_CHAT, PHONE, Receiver, Telegram, about,
-    assert_fields, assert_says,
+    assert_fields, assert_says, report,
 };
 
 const FORMAT_1: &str = include_str!("be74273.jsonl");
@@ -137,6 +137,21 @@ async fn every_kind_of_item_in_format_1_opens_and_works() {
         Vec::from_iter(kinds(&items).difference(&kinds(&read))),
         [&"code", &"hold", &"inbound", &"misses"]
     );
+}
+
+#[tokio::test]
+async fn a_released_group_keeps_its_id_and_its_note_still_serves_the_whole_tool() {
+    let (telegram, receiver) = (Telegram::start().await, Receiver::start().await);
+    let (app, _, items) = load(FORMAT_1, &telegram, &receiver).await;
+    let stored = items.iter().find(|item| item["kind"]["S"] == "group").unwrap();
+    let other = json!({"related_action": "save", "observed_problem": "Accents are garbled."});
+    for report in [about("save"), report(other)] {
+        assert_fields!(app.agent.report(report).await, {"note": "Pass force."});
+    }
+    app.local.pump().await.unwrap();
+    let groups = app.triager().await.groups(json!({})).await;
+    assert_fields!(groups[0], {"id": stored["id"]["S"], "count": 2});
+    assert_fields!(groups[1], {"latest_problem": "Accents are garbled.", "count": 1});
 }
 
 #[tokio::test]

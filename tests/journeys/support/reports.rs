@@ -17,6 +17,11 @@ pub(crate) fn about(action: &str) -> Value {
     report(json!({"related_action": action}))
 }
 
+/// A report on `export_rows` that says only this.
+pub(crate) fn saying(problem: &str) -> Value {
+    report(json!({"related_action": "export_rows", "observed_problem": problem}))
+}
+
 impl Agent {
     pub(crate) async fn report(&self, arguments: Value) -> Value {
         self.call("send_feedback", arguments).await.unwrap()
@@ -83,6 +88,14 @@ impl App {
 
     pub(crate) async fn reports_on(&self, count: usize, action: &str) {
         self.reports_from(count, action, "", "").await;
+    }
+
+    /// Each is counted, and then a second passes.
+    pub(crate) async fn reports_saying(&self, problems: &[&str]) {
+        for problem in problems {
+            self.agent.report(saying(problem)).await;
+            self.after(1).await;
+        }
     }
 
     /// Leaves the group with only the attributes that the first release stored.

@@ -12,6 +12,7 @@ export type Report = Record<string, string | undefined>;
 const Receipt = z.object({
   recorded: z.boolean(),
   note: z.string().optional(),
+  fixed_in: z.string().optional(),
   message: z.string(),
 });
 
@@ -38,9 +39,10 @@ export async function postFeedback(deployment: Deployment, key: string, report: 
     headers: { authorization: `Bearer ${key}`, "content-type": "application/json" },
     body: JSON.stringify(report),
   });
-  const { recorded, message } = Receipt.parse(await reply.json());
+  const receipt = Receipt.parse(await reply.json());
   // On a busy machine the receipt may not wait for the write, which goes on.
-  assert.ok(recorded || message.startsWith("Not confirmed"), message);
+  assert.ok(receipt.recorded || receipt.message.startsWith("Not confirmed"), receipt.message);
+  return receipt;
 }
 
 export type Triager = ReturnType<typeof triager>;
@@ -58,6 +60,7 @@ export function triager(client: McpClient, deployment: Deployment, key = deploym
         .parse(await call("get_feedback", { group })),
     update: async (group: string, verdict: object) =>
       z.object({ group: Group }).parse(await call("update_feedback", { group, ...verdict })).group,
+    split: (group: string, ...reports: unknown[]) => call("split_feedback", { group, reports }),
     /** A report is counted a moment after it is recorded. */
     counted: (action: string, count: number) =>
       eventually(`${count} reports about ${action}`, async () =>

@@ -2,9 +2,10 @@ import assert from "node:assert/strict";
 import { createServer } from "node:http";
 import { after, before, describe } from "node:test";
 import type { Page } from "playwright-core";
+import { typescriptClient } from "../harness/agents/clients.ts";
 import { launchBrowser, newPhone } from "../harness/browser.ts";
 import { eventually } from "../harness/eventually.ts";
-import { postFeedback } from "../harness/feedback.ts";
+import { postFeedback, triager } from "../harness/feedback.ts";
 import { type Language, serve } from "../harness/local-mode.ts";
 import { listen } from "../harness/loopback.ts";
 import { authorizationUrl, register } from "../harness/oauth.ts";
@@ -12,15 +13,16 @@ import { press } from "../harness/person.ts";
 import {
   createFeedbackKey,
   createProject,
+  createTriageKey,
   deliveryShown,
   openSetup,
   publishNote,
   testWebhook,
   unfold,
 } from "../harness/projects.ts";
-import { awkwardReports, lostGuests, MARKUP, usualReports } from "../harness/reports.ts";
+import { awkwardReports, lostGuests, MARKUP, usualReports, wrongDay } from "../harness/reports.ts";
 import { seedProject } from "../harness/seeding.ts";
-import { shown } from "../harness/settings.ts";
+import { post, shown } from "../harness/settings.ts";
 import { signIn, submit } from "../harness/sign-in.ts";
 import { visitor } from "../harness/visit.ts";
 
@@ -60,6 +62,12 @@ function pagesIn(language: Language) {
     assert.deepEqual(await marked.allInnerTexts(), ["editor-plugin"]);
     assert.ok((await shown(phone)).includes(MARKUP));
 
+    const size = phone.viewportSize() ?? assert.fail();
+    await phone.setViewportSize({ width: 1440, height: 900 });
+    const fifteenth = (await phone.locator(".group").nth(14).boundingBox()) ?? assert.fail();
+    assert.ok(fifteenth.y + fifteenth.height <= 900, "A desktop screen shows fifteen groups");
+    await phone.setViewportSize(size);
+
     await press(phone.locator("a[href*='after=']"));
     assert.equal((await actions()).length, 4);
     await press(phone.locator("nav a[href*='status=all']"));
@@ -68,6 +76,14 @@ function pagesIn(language: Language) {
     await look("feedback, filtered", "main:has(.badge.fixed):has(.badge.ignored) #model");
     await submit(phone, "model", "no-such-model");
     await look("feedback, no match", "#empty a");
+
+    await open(phone, `/feedback/projects/${seeded.project}`);
+    await phone.locator("[name=sort]").selectOption("action");
+    await submit(phone, "search", "answers 500");
+    for (const box of (await phone.locator("[name=group]").all()).slice(0, 2)) await box.check();
+    await press(phone.locator("[name=to][value=ignored]"));
+    assert.equal((await actions()).length, 14);
+    await look("feedback, searched and changed", "[role=status]");
   });
 
   visit("a group", async (phone, look) => {
@@ -93,17 +109,57 @@ function pagesIn(language: Language) {
     await enter(phone, "/feedback");
     const project = await createProject(phone, webUrl, "Guest list");
     const key = await createFeedbackKey(phone, webUrl, project);
-    for (const related_action of ["invite_guests", "list.invite_guests", "mcp_list_invite_guests"])
+    for (const related_action of ["invite_guests", "list.invite_guests", "my_list_invite_guests"])
       await postFeedback(local, key, { ...lostGuests, related_action });
     await eventually("both groups", async () => {
       await open(phone, `/feedback/projects/${project}`);
       return (await phone.locator(".group").count()) === 2 || undefined;
     });
     await look("feedback, similar groups", ".group .soft bdi");
-    await press(phone.locator(".group").first());
+    await press(phone.locator(".group a").first());
     await look("group, offer to merge", ".offer");
     await press(phone.locator(".offer button"));
     assert.equal(await phone.locator(".report").count(), 3);
+  });
+
+  visit("from two problems to a regression", async (phone, look) => {
+    await enter(phone, "/feedback");
+    const project = await createProject(phone, webUrl, "Planner");
+    const key = await createFeedbackKey(phone, webUrl, project);
+    const { counted } = triager(
+      typescriptClient,
+      local,
+      await createTriageKey(phone, webUrl, project),
+    );
+    const receiver = await listen(createServer((_, reply) => reply.end()).unref());
+    await openSetup(phone, webUrl, project);
+    await submit(phone, "url", `http://127.0.0.1:${receiver.port}/hook`);
+    const { related_action } = wrongDay;
+    for (const report of [lostGuests, wrongDay, wrongDay, wrongDay])
+      await postFeedback(local, key, { ...report, related_action, server_version: "2.4.0" });
+    const group = `/feedback/groups/${(await counted(related_action, 3)).id}`;
+
+    await open(phone, group);
+    await post(phone, `${group}/handoff`);
+    await unfold(phone, "#fixed_in");
+    await submit(phone, "fixed_in", "2.5.0");
+    await postFeedback(local, key, { ...wrongDay, server_version: "2.5.1" });
+    await counted(related_action, 4);
+    await open(phone, group);
+    await phone.locator("#siblings summary").click();
+    await look("group, regressed", "main:has(#handed-off) #group .bad");
+    await submit(phone, "repository", "calendar");
+    await look("group, bad repository", "#repository[aria-invalid]");
+
+    // No name resolves in this browser, so it only sets off.
+    const leaving = phone.waitForRequest(/^https:\/\/github\.com\/acme\/calendar\/issues\/new\?/);
+    await phone.locator("#repository").fill("acme/calendar");
+    await phone.locator("form[action$='/github'] button").click();
+    await (await leaving).response();
+    await eventually("the way back", () => open(phone, group).catch(() => undefined));
+    await phone.locator("[name=report]").first().check();
+    await post(phone, `${group}/split`);
+    await look("group, split off", "[role=status]");
   });
 
   visit("keys and webhooks", async (phone, look) => {

@@ -148,7 +148,7 @@ test("a client of the stateless revision is gated too, here in front of askback 
   ] as const) {
     const result = client.callTool({ name: "list_questions", arguments: { limit } });
     const mail = await mailMentioning(servers.en, `limit: ${limit}`);
-    assert.match(mail.text, /Use list_questions on askback\?.*List questions already asked/s);
+    assert.match(mail.text, /Use list_questions on .*List questions already asked/s);
     await followButton(phone, mail, choice);
     await press(optionButton(phone, choice));
     const { isError = false, structuredContent } = await result;

@@ -154,9 +154,9 @@ test("reports sent over MCP are stored and grouped, and their posts are attempte
   }
   await eventually("one group of three", async () => {
     await open(owner, "/feedback");
-    return (await shown(owner)).match(/invite_guests\s+3 reports/) ?? undefined;
+    return (await shown(owner)).match(/invite_guests.*3 reports/s) ?? undefined;
   });
-  await press(owner.locator(".group"));
+  await press(owner.locator(".group a"));
   assert.equal(await owner.locator(".report", { hasText: "password=[masked]" }).count(), 3);
 
   await open(owner, "/feedback");
@@ -210,6 +210,41 @@ test("a triage key merges and closes a group, and a new report reopens it", asyn
     (await triage.list({ status: "open" })).at(0),
   );
   assert.partialDeepStrictEqual(reopened, { id: group, duplicates: [twin.id] });
+});
+
+test("a second problem gets a group, which is split, handed off and fixed in a version", async () => {
+  const project = await createProject(owner, webUrl, "Exports");
+  const key = await createFeedbackKey(owner, webUrl, project);
+  const triage = triager(typescriptClient, named, await createTriageKey(owner, webUrl, project));
+  await addWebhook(OWNER, project);
+  const slow = {
+    ...wrongDay,
+    observed_problem: "It timed out.",
+    expected_solution: "Be faster.",
+    server_version: "1.0",
+  };
+  await postFeedback(named, key, wrongDay);
+  for (const _ of [1, 2, 3]) await postFeedback(named, key, slow);
+  const { id } = await triage.counted(slow.related_action, 3);
+
+  await triage.split(id, (await triage.get(id)).reports[0]?.id);
+  await open(owner, `/feedback/groups/${id}`);
+  await owner.locator("[name=report]").first().check();
+  await post(owner, `/feedback/groups/${id}/split`);
+  await open(owner, `/feedback/groups/${id}`);
+  await post(owner, `/feedback/groups/${id}/handoff`);
+  await open(owner, `/feedback/projects/${project}?search=timed`);
+  assert.equal(await owner.locator(".group").count(), 3);
+
+  for (const group of await triage.list()) await triage.update(group.id, { fixed_in: "1.1" });
+  const told = await eventually(
+    "the fix",
+    async () => (await postFeedback(named, key, slow)).fixed_in,
+  );
+  assert.equal(told, "1.1");
+  await openSetup(owner, webUrl, project);
+  await press(owner.locator(".webhook a"));
+  await deliveryShown(owner, refused("feedback.handoff"));
 });
 
 test("a client goes from the bare triage URL to the ticked project, and no further", async () => {

@@ -118,7 +118,7 @@ fn is_identifier(text: &str) -> bool {
 }
 
 /// In lower case, from `snake_case`, `kebab-case`, `camelCase` or prose.
-fn words(name: &str) -> Vec<String> {
+pub(super) fn words(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     for c in name.chars() {
         if c.is_uppercase() && spaced.ends_with(char::is_lowercase) {

@@ -10,6 +10,9 @@ pub struct Alert {
     pub group: GroupId,
     pub count: u64,
     pub reopened: bool,
+    /// It was reopened by a version that has the fix.
+    #[serde(default)]
+    pub regression: bool,
 }
 
 /// How far a webhook that is filtered by model or harness has followed a group.

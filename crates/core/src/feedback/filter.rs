@@ -82,8 +82,9 @@ impl Group {
     pub(crate) fn is_about(&self, action: &Text) -> bool {
         let spelling = Spelling::of(action);
         let ids = spelling.group_ids(self.project);
-        (ids.contains(&self.id) && spelling.may_be_of(self.server.as_deref()))
-            || self.duplicates.iter().any(|duplicate| ids.contains(&duplicate.id))
+        let is_it = |action: &Option<Text>| ids.contains(&GroupId::of(self.project, action.as_ref()));
+        (is_it(&self.action) && spelling.may_be_of(self.server.as_deref()))
+            || self.duplicates.iter().any(|duplicate| is_it(&duplicate.action))
     }
 
     fn has_action(&self, filter: &Filter) -> bool {

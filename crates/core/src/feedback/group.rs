@@ -1,11 +1,11 @@
-//! One project's reports about one action.
+//! One project's reports about one problem of one action.
 
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use super::alert::Follower;
 use super::pairs::Pairs;
-use super::{Alert, Days, FixUrl, Report, Spelling, Tally};
+use super::{Alert, Days, FixUrl, FixedIn, Handoff, Report, Spelling, Tally};
 use crate::clock::DAY;
 use crate::cursor::Cursor;
 use crate::id::{AccountId, GroupId, ProjectId, ReportId, Revision};
@@ -42,6 +42,10 @@ pub struct Group {
     pub status: GroupStatus,
     /// While it is fixed, since when.
     pub fixed_at: Option<Timestamp>,
+    pub fixed_in: Option<FixedIn>,
+    /// The version that reopened it, though that had the fix. Kept until it is next fixed.
+    pub regressed_in: Option<Text>,
+    pub handoff: Option<Handoff>,
     pub priority: Option<Priority>,
     pub summary: Option<Text>,
     pub fix_url: Option<FixUrl>,
@@ -120,6 +124,9 @@ impl Group {
             latest: Vec::new(),
             status: GroupStatus::Open,
             fixed_at: None,
+            fixed_in: None,
+            regressed_in: None,
+            handoff: None,
             priority: None,
             summary: None,
             fix_url: None,
@@ -132,7 +139,22 @@ impl Group {
         }
     }
 
-    /// Where a report goes, given those of [`Spelling::group_ids`] that exist, in that order.
+    /// The id of its action's first group.
+    pub fn tool(&self) -> GroupId {
+        GroupId::of(self.project, self.action.as_ref())
+    }
+
+    pub fn family(&self) -> GroupId {
+        GroupId::family(self.project, self.action.as_ref())
+    }
+
+    /// The version that has the fix, if that report is from an earlier one.
+    pub fn fix_for(&self, report: &Report) -> Option<&FixedIn> {
+        let fix = self.fixed_in.as_ref().filter(|_| self.status == GroupStatus::Fixed)?;
+        fix.is_after(report.server_version.as_ref())?.then_some(fix)
+    }
+
+    /// The first group of a report's action, given those of [`Spelling::group_ids`] that exist, in that order.
     pub fn choose(spelling: &Spelling, project: ProjectId, existing: &[Self]) -> GroupId {
         match existing.first() {
             Some(group) if spelling.may_be_of(group.server.as_deref()) => group.id,
@@ -150,7 +172,7 @@ impl Group {
     pub fn add(&mut self, report: &Report, original: Option<&mut Self>) -> Option<Alert> {
         let at = report.created_at;
         self.count += 1;
-        self.heat = add_heat(self.heat, at.as_second() as f64 / HALF_LIFE_SECONDS);
+        self.heat = add_heat(self.heat, heat_at(at));
         self.days.add(at);
         self.models.add(report.ai_model.as_ref(), self.count);
         self.harnesses.add(report.agent_harness.as_ref(), self.count);
@@ -163,18 +185,42 @@ impl Group {
         self.latest.drain(..self.latest.len().saturating_sub(Self::LATEST));
         self.first_at = self.first_at.min(at);
         if at >= self.last_at {
-            (self.last_at, self.excerpt) = (at, report.observed_problem.excerpt(EXCERPT));
+            self.note_the_latest(report);
         }
 
         let Some(original) = original else {
             // If there was an original, it has outlived its retention.
             self.duplicate_of = None;
-            return self.wake();
+            return self.wake(report);
         };
         // For the day that the merge is undone.
-        self.reopen();
+        self.reopen_for(report);
         original.note_duplicate(self);
-        original.wake()
+        original.wake(report)
+    }
+
+    /// The opposite of [`Self::add`], as far as the counts go.
+    pub(super) fn remove(&mut self, report: &Report) {
+        self.count -= 1;
+        // Rounding can leave nothing of much older reports, which count at least as much as the first.
+        let rest = self.heat + (1.0 - (heat_at(report.created_at) - self.heat).exp2()).log2();
+        self.heat = rest.max(heat_at(self.first_at));
+        self.days.remove(report.created_at);
+        self.models.remove(report.ai_model.as_ref());
+        self.harnesses.remove(report.agent_harness.as_ref());
+        self.versions.remove(report.server_version.as_ref());
+        self.pairs.remove(report);
+        self.latest.retain(|place| place.id != report.id);
+    }
+
+    pub(super) fn note_the_latest(&mut self, report: &Report) {
+        (self.last_at, self.excerpt) = (report.created_at, report.observed_problem.excerpt(EXCERPT));
+    }
+
+    /// After one of its duplicates has lost reports.
+    pub fn recount(&mut self, duplicate: &Self) {
+        self.note_duplicate(duplicate);
+        self.counted = self.total();
     }
 
     /// With the reports of its duplicates.
@@ -212,20 +258,36 @@ impl Group {
         was_fixed
     }
 
+    /// A report from before the fix is no news.
+    fn reopen_for(&mut self, report: &Report) -> bool {
+        let version = report.server_version.as_ref();
+        let is_earlier = self.fixed_in.as_ref().and_then(|fix| fix.is_after(version));
+        let is_reopened = is_earlier != Some(true) && self.reopen();
+        if is_reopened && is_earlier == Some(false) {
+            self.regressed_in = version.cloned();
+        }
+        is_reopened
+    }
+
     /// For a count that has gone from `before` to `count`.
     pub(crate) fn alert(&self, before: u64, count: u64, reopened: bool) -> Option<Alert> {
         let is_milestone = [3, 10_u64.pow(count.checked_ilog10()?)]
             .iter()
             .any(|milestone| (before + 1..=count).contains(milestone));
         let is_news = self.status == GroupStatus::Open && (reopened || is_milestone);
-        is_news.then_some(Alert { group: self.id, count, reopened })
+        let regression = reopened && self.regressed_in.is_some();
+        is_news.then_some(Alert { group: self.id, count, reopened, regression })
     }
 
-    fn wake(&mut self) -> Option<Alert> {
-        let (count, reopened) = (self.total(), self.reopen());
+    fn wake(&mut self, report: &Report) -> Option<Alert> {
+        let (count, reopened) = (self.total(), self.reopen_for(report));
         let before = std::mem::replace(&mut self.counted, count);
         self.alert(before, count, reopened)
     }
+}
+
+fn heat_at(at: Timestamp) -> f64 {
+    at.as_second() as f64 / HALF_LIFE_SECONDS
 }
 
 /// log₂(2^a + 2^b), without the overflow.

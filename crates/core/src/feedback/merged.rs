@@ -26,7 +26,14 @@ impl Group {
     pub fn following(mut self, original: Self) -> Self {
         (self.status, self.priority) = (original.status, original.priority);
         (self.summary, self.fix_url) = (original.summary, original.fix_url);
+        (self.fixed_in, self.regressed_in) = (original.fixed_in, original.regressed_in);
+        self.handoff = original.handoff;
         self
+    }
+
+    /// What tells its problem from the tool's others.
+    pub fn headline(&self) -> &Text {
+        self.summary.as_ref().unwrap_or(&self.excerpt)
     }
 
     /// Its own id, then those of its duplicates.
@@ -38,7 +45,12 @@ impl Group {
     pub fn resembles(&self, other: &Self) -> bool {
         let theirs = Vec::from_iter(other.actions().map(Spelling::of));
         let is_alike = |ours: Spelling| theirs.iter().any(|it| it.resembles(&ours));
-        self.id != other.id && self.actions().map(Spelling::of).any(is_alike)
+        self.tool() != other.tool() && self.actions().map(Spelling::of).any(is_alike)
+    }
+
+    /// Whether it is another problem of the very same action.
+    pub fn is_a_sibling_of(&self, other: &Self) -> bool {
+        self.id != other.id && self.tool() == other.tool()
     }
 
     /// Which of the two would become the other's duplicate: the smaller, unless it has duplicates.

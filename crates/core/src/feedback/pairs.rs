@@ -28,16 +28,24 @@ impl Pairs {
         let (Some(model), Some(harness)) = (&report.ai_model, &report.agent_harness) else {
             return;
         };
-        let likeness = (model.likeness(), harness.likeness());
-        let place = self
-            .known
-            .iter()
-            .position(|it| (it.model.likeness(), it.harness.likeness()) == likeness);
-        let count = place.map_or(0, |place| self.known.remove(place).count) + 1;
+        let count = self.position(report).map_or(0, |place| self.known.remove(place).count) + 1;
         self.known.push(Pair { model: model.clone(), harness: harness.clone(), count });
         if self.known.len() > MOST {
-            self.reports -= self.known.remove(0).count;
+            self.reports = self.reports.saturating_sub(self.known.remove(0).count);
         }
+    }
+
+    pub(super) fn remove(&mut self, report: &Report) {
+        self.reports = self.reports.saturating_sub(1);
+        if let Some(place) = self.position(report) {
+            self.known[place].count -= 1;
+        }
+        self.known.retain(|pair| pair.count > 0);
+    }
+
+    fn position(&self, report: &Report) -> Option<usize> {
+        let likeness = (report.ai_model.as_ref()?.likeness(), report.agent_harness.as_ref()?.likeness());
+        self.known.iter().position(|it| (it.model.likeness(), it.harness.likeness()) == likeness)
     }
 
     pub(super) fn include(&mut self, other: &Self) {

@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::Repository;
 use crate::access::{Digest, Purpose, Token};
 use crate::id::{AccountId, GroupId, PersonId, ProjectId};
 use crate::teams::Owner;
@@ -14,6 +15,8 @@ pub struct Project {
     pub account: AccountId,
     /// The product, as agents are told. Only a first project can lack one.
     pub name: Option<Text>,
+    /// Where its last issue was begun.
+    pub repository: Option<Repository>,
 }
 
 impl Project {
@@ -23,11 +26,11 @@ impl Project {
 
     /// Every account has it, stored or not, and it takes the reports sent through `/mcp`.
     pub fn first(account: AccountId) -> Self {
-        Self { id: ProjectId::from_bytes(*account.as_bytes()), account, name: None }
+        Self { id: ProjectId::from_bytes(*account.as_bytes()), account, name: None, repository: None }
     }
 
     pub fn new(account: AccountId, name: Text) -> Self {
-        Self { id: ProjectId::random(), account, name: Some(name) }
+        Self { id: ProjectId::random(), account, name: Some(name), repository: None }
     }
 
     pub fn is_first(&self) -> bool {
@@ -85,13 +88,16 @@ impl IssuedKey {
     }
 }
 
-/// What agents that report on an action are told. It is kept apart from the group, which agents
+/// What agents that report a problem are told. It is kept apart from the group, which agents
 /// can write.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Note {
     pub account: AccountId,
     pub group: GroupId,
     pub text: Text,
+    /// An earlier release had one group to a tool, so its notes are for all of the tool's reports.
+    #[serde(default)]
+    pub is_for_one_problem: bool,
 }
 
 impl Note {

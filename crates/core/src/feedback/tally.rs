@@ -48,6 +48,14 @@ impl Tally {
         self.0.insert(self.0.partition_point(|other| other.count > share.count), share);
     }
 
+    pub(super) fn remove(&mut self, name: Option<&Text>) {
+        if let Some(place) = name.and_then(|name| self.position(name)) {
+            self.0[place].count -= 1;
+        }
+        self.0.retain(|share| share.count > 0);
+        self.0.sort_by_key(|share| Reverse(share.count));
+    }
+
     /// The reports of every name that has this part.
     pub(super) fn count_of(&self, part: &Text) -> u64 {
         self.0.iter().filter(|share| part.is_part_of(&share.name)).map(|share| share.count).sum()
@@ -80,6 +88,12 @@ impl Days {
         let day = day(at);
         self.count(day, 1);
         self.0.retain(|(other, _)| day - other < Self::KEPT as i64);
+    }
+
+    pub(super) fn remove(&mut self, at: Timestamp) {
+        if let Some((_, count)) = self.0.iter_mut().find(|(other, _)| *other == day(at)) {
+            *count = count.saturating_sub(1);
+        }
     }
 
     pub(super) fn include(&mut self, other: &Self) {

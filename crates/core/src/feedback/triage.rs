@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{FixUrl, Group, GroupStatus, Priority};
+use super::{FixUrl, FixedIn, Group, GroupStatus, Priority};
 use crate::id::{AccountId, ConnectionId, GroupId, ProjectId};
 use crate::text::Text;
 
@@ -29,6 +29,8 @@ pub struct Verdict {
     pub priority: Option<Option<Priority>>,
     pub summary: Option<Option<Text>>,
     pub fix_url: Option<Option<FixUrl>>,
+    /// Naming one marks the group as fixed, unless `status` says otherwise.
+    pub fixed_in: Option<Option<FixedIn>>,
     pub duplicate_of: Option<Option<GroupId>>,
 }
 
@@ -48,7 +50,10 @@ pub enum MergeError {
 impl Group {
     /// Sets all but `duplicate_of`, which concerns other groups too.
     pub fn take(&mut self, verdict: Verdict) {
-        self.status = verdict.status.unwrap_or(self.status);
+        let implied = matches!(verdict.fixed_in, Some(Some(_))).then_some(GroupStatus::Fixed);
+        self.status = verdict.status.or(implied).unwrap_or(self.status);
+        self.fixed_in = verdict.fixed_in.unwrap_or(self.fixed_in.take());
+        self.regressed_in.take_if(|_| self.status == GroupStatus::Fixed);
         self.priority = verdict.priority.unwrap_or(self.priority);
         self.summary = verdict.summary.unwrap_or(self.summary.take());
         self.fix_url = verdict.fix_url.unwrap_or(self.fix_url.take());
@@ -61,7 +66,8 @@ impl Group {
         self.fixed_at = (self.status == GroupStatus::Fixed).then_some(since);
     }
 
-    /// An open group with a report since the fix reopens `original`.
+    /// An open group with a report since the fix reopens `original`, unless all its reports are from
+    /// earlier versions.
     pub fn merge_into(&mut self, original: &mut Self) -> Result<(), MergeError> {
         if original.project != self.project || original.id == self.id {
             return Err(MergeError::NoSuchGroup);
@@ -80,6 +86,7 @@ impl Group {
         original.fixed_at = original.fixed_since();
         if self.status == GroupStatus::Open
             && original.fixed_at.is_some_and(|fix| self.last_at >= fix)
+            && !original.fixed_in.as_ref().is_some_and(|fix| self.is_wholly_before(fix))
         {
             original.reopen();
         }
@@ -88,6 +95,11 @@ impl Group {
 
     pub fn forget_duplicate(&mut self, id: GroupId) {
         self.duplicates.retain(|duplicate| duplicate.id != id);
+    }
+
+    fn is_wholly_before(&self, fix: &FixedIn) -> bool {
+        let earlier = self.versions.shares().iter().filter(|it| fix.is_after(Some(&it.name)) == Some(true));
+        earlier.map(|share| share.count).sum::<u64>() == self.count
     }
 
     /// An earlier release did not note the time, and its last change is the best guess.

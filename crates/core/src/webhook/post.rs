@@ -45,6 +45,9 @@ pub enum Subject {
         question: QuestionId,
     },
     Test,
+    Handoff {
+        group: GroupId,
+    },
 }
 
 impl Subject {
@@ -55,6 +58,7 @@ impl Subject {
             Self::Report { alert: Some(_), .. } => "feedback.alert",
             Self::Asked { .. } => "question.asked",
             Self::Closed { .. } => "question.closed",
+            Self::Handoff { .. } => "feedback.handoff",
             Self::Test => "webhook.test",
         }
     }

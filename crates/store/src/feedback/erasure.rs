@@ -107,7 +107,7 @@ impl Store {
             .latest
             .iter()
             .map(|&place| Key::report(group.id, place))
-            .chain([Key::note(group.account, group.id)]);
+            .chain([Key::note(group.account, group.id), Key::problem(group.family(), Some(group.id))]);
         self.transact(&Vec::from_iter(kept_for_it.map(Write::delete).chain([unchanged])))
             .await
             .map(drop)

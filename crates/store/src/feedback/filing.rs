@@ -1,16 +1,17 @@
-//! Counting a report in its group: once, however often the stream repeats it.
+//! Counting a report in its problem's group: once, however often the stream repeats it.
 //!
 //! The count is in a transaction with the report's mark and its posts. That does not conflict under
-//! load, because a group's reports share a partition, and so reach one announcer in turn.
+//! load, because a tool's reports arrive in one partition, and so reach one announcer in turn.
 
-use askback_core::feedback::{Alert, Group, Report};
+use askback_core::feedback::{Alert, Group, Problems, Report};
 use askback_core::id::WebhookId;
 use askback_core::webhook::{Subject, Webhook, WebhookPost, news_of};
 use jiff::SignedDuration;
 
 use super::Unfiled;
 use super::groups::{TRIES, pause};
-use super::reports::project_partition;
+use super::problems::replace_problem;
+use super::reports::filed_item;
 use crate::table::{Key, Record, Write};
 use crate::webhooks::post_item;
 use crate::{Error, Result, Store};
@@ -42,11 +43,21 @@ impl Store {
 
     async fn try_to_file(
         &self,
-        report: &Report,
+        arrived: &Report,
         webhooks: &[Webhook],
         retention: SignedDuration,
     ) -> Result<bool> {
-        let mut group = self.group(report.group).await?.unwrap_or_else(|| Group::empty(report));
+        let problems = self.problems(arrived.group, Problems::family_of(arrived)).await?;
+        let (mut problem, stored) = match problems.find(arrived) {
+            Some(problem) => (problem.clone(), self.group(problem.group).await?),
+            None => (problems.begin(), None),
+        };
+        let mut group = stored.unwrap_or_else(|| Group { id: problem.group, ..Group::empty(arrived) });
+        let report = &Report { group: group.id, ..arrived.clone() };
+        // A write whose reply was lost can bring a report a second time, after it has been moved.
+        if report.group != arrived.group && self.get_item(report.key()).await?.is_some() {
+            return self.write(Write::delete(arrived.key())).await.map(|_| true);
+        }
         let mut original = self.original_of(&group).await?;
         let leaving = group.next_to_leave();
         let alert = group.add(report, original.as_mut());
@@ -55,13 +66,16 @@ impl Store {
             None => self.news(report, alert, webhooks, &mut group, None).await?,
         };
 
-        let filed = "SET #state = :filed, owner_pk = :project, list_sk = :place REMOVE due_pk, due_at, #ttl";
-        let filed = (Write::update(report.key(), filed).only_if("#state = :ready"))
-            .bind(":filed", "filed")
-            .bind(":ready", "ready")
-            .bind(":project", project_partition(report.project))
-            .bind(":place", report.place().to_string());
-        let mut writes = vec![filed, self.replace_group(&mut group, retention)];
+        let if_unfiled = |write: Write| write.only_if("#state = :ready").bind(":ready", "ready");
+        let filed = Write::put(filed_item(report));
+        let mut writes = match report.group == arrived.group {
+            true => vec![if_unfiled(filed)],
+            false => vec![if_unfiled(Write::delete(arrived.key())), filed],
+        };
+        writes.push(self.replace_group(&mut group, retention));
+        if problem.learn(report) || problems.has_yet_to_store(&problem) {
+            writes.push(replace_problem(&mut problem));
+        }
         writes.extend(original.as_mut().map(|original| self.replace_group(original, retention)));
         // A replay of that very report must fail on its condition, not on naming one item twice.
         if let Some(place) = leaving.filter(|place| place.id != report.id)

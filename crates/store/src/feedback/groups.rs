@@ -2,14 +2,16 @@
 
 use std::time::Duration;
 
-use askback_core::feedback::{Group, MergeError, Spelling, Verdict};
+use askback_core::feedback::{Group, Handoff, MergeError, Spelling, Verdict};
 use askback_core::id::{GroupId, ProjectId, Revision};
 use askback_core::text::Text;
+use askback_core::webhook::WebhookPost;
 use futures_util::future::try_join_all;
 use jiff::SignedDuration;
 
 use super::ranking::partition_of;
 use crate::table::{Key, Lane, Record, Write};
+use crate::webhooks::post_item;
 use crate::{Error, Result, Store};
 
 /// Each lost try means that a rival's write went through.
@@ -26,7 +28,7 @@ impl Store {
         Ok(groups.into_iter().flatten().collect())
     }
 
-    /// Where a report on this action goes. A plain name takes no look-up.
+    /// The first group of this action, where its reports arrive. A plain name takes no look-up.
     pub async fn group_for(&self, project: ProjectId, action: Option<&Text>) -> Result<GroupId> {
         let Some(spelling) = action.map(Spelling::of) else {
             return Ok(GroupId::of(project, None));
@@ -64,6 +66,20 @@ impl Store {
                 .await?
             {
                 return Ok(Ok(group));
+            }
+            pause(tries).await;
+        }
+        Err(Error::Contended { kind: Group::KIND })
+    }
+
+    /// Notes it on the group, in one write with the posts that tell of it.
+    pub async fn hand_off(&self, id: GroupId, handoff: &Handoff, posts: &[WebhookPost], retention: SignedDuration) -> Result<()> {
+        for tries in 0..TRIES {
+            let mut group = self.group(id).await?.ok_or(Error::Gone { kind: Group::KIND })?;
+            group.handoff = Some(handoff.clone());
+            let posts = posts.iter().map(|post| Write::put(post_item(post)));
+            if self.transact(&Vec::from_iter(posts.chain([self.replace_group(&mut group, retention)]))).await? {
+                return Ok(());
             }
             pause(tries).await;
         }

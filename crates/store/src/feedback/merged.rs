@@ -36,13 +36,12 @@ impl Store {
     /// The original's, or else that of the first duplicate with one. A merge moves no note, since an
     /// agent may merge and may not write notes.
     pub async fn shared_note(&self, account: AccountId, id: GroupId) -> Result<Option<Text>> {
-        let (own, group) = tokio::try_join!(self.note(account, id), self.group(id))?;
-        let Some(group) = group else { return Ok(own) };
-        let original = self.original_of(&group).await?.unwrap_or(group);
-        if original.duplicates.is_empty() {
-            return Ok(own);
-        }
-        let notes = try_join_all(original.ids().map(|id| self.note(account, id))).await?;
+        let Some(group) = self.group(id).await? else { return self.note(account, id).await };
+        self.note_of(&self.original_of(&group).await?.unwrap_or(group)).await
+    }
+
+    pub(super) async fn note_of(&self, original: &Group) -> Result<Option<Text>> {
+        let notes = try_join_all(original.ids().map(|id| self.note(original.account, id))).await?;
         Ok(notes.into_iter().flatten().next())
     }
 

@@ -89,6 +89,12 @@ impl Store {
         Ok(self.get::<Note>(Key::note(account, group)).await?.map(|note| note.text))
     }
 
+    /// The note of a tool's first group, if an earlier release published it.
+    pub(super) async fn note_on_every_problem(&self, account: AccountId, tool: GroupId) -> Result<Option<Text>> {
+        let note = self.get::<Note>(Key::note(account, tool)).await?;
+        Ok(note.filter(|note| !note.is_for_one_problem).map(|note| note.text))
+    }
+
     pub async fn set_note(
         &self,
         account: AccountId,
@@ -96,7 +102,7 @@ impl Store {
         text: Option<Text>,
     ) -> Result<()> {
         match text {
-            Some(text) => self.put(&Note { account, group, text }).await,
+            Some(text) => self.put(&Note { account, group, text, is_for_one_problem: true }).await,
             None => self.write(Write::delete(Key::note(account, group))).await.map(drop),
         }
     }

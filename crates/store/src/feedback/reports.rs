@@ -5,11 +5,12 @@ use askback_core::feedback::Report;
 use askback_core::id::{GroupId, ProjectId, ReportId};
 use jiff::{SignedDuration, Timestamp};
 
-use crate::table::{Attributes, Key, Lane, Paged, Record, Shelf, Write, string};
+use crate::table::{Attributes, Item, Key, Lane, Paged, Record, Shelf, Write, string, top};
 use crate::{Result, Store};
 
 /// How long the stream has to carry a report before the sweeper offers it again.
 const STREAM_GRACE: SignedDuration = SignedDuration::from_mins(1);
+const MOST_PAGES: usize = 15;
 
 /// A report that its group had not counted when it was read.
 #[derive(Debug)]
@@ -24,7 +25,7 @@ impl Unfiled {
 }
 
 impl Store {
-    /// One write, which a retry cannot make twice. The notifier does the rest.
+    /// One write, which a retry cannot make twice. The announcer does the rest.
     pub async fn add_report(&self, report: &Report, retention: SignedDuration) -> Result<()> {
         let item = (report.to_item().with("state", "ready"))
             .kept_until(Report::kept_until(report.created_at, retention))
@@ -44,6 +45,22 @@ impl Store {
         after: Option<Cursor<ReportId>>,
     ) -> Result<Paged<Report, Cursor<ReportId>>> {
         self.page(Shelf::in_table(Key::reports(group)), limit, after).await
+    }
+
+    /// The latest that its counts include, the newest first.
+    pub(super) async fn filed_reports(&self, group: GroupId, most: usize) -> Result<Vec<Report>> {
+        let (mut filed, mut rest) = (Vec::new(), Some(None::<Cursor<ReportId>>));
+        // A burst can put any number of unfiled ones first.
+        for _ in 0..MOST_PAGES {
+            let Some(after) = rest.filter(|_| filed.len() < most) else { break };
+            let shelf = Shelf::in_table(Key::reports(group));
+            let Paged { mut items, next } = self.page_of_items(shelf, most.max(200), false, top(after)).await?;
+            items.retain(|item| string(item, "state") == Some("filed"));
+            filed.extend(self.read_list(items)?);
+            rest = next.map(Some);
+        }
+        filed.truncate(most);
+        Ok(filed)
     }
 
     /// Those of a whole project, oldest first.
@@ -66,6 +83,13 @@ impl Store {
             .bind(":now", now.as_millisecond());
         self.write(write.bind(":ready", "ready")).await.map(drop)
     }
+}
+
+/// A report in the group that counts it, with no lifetime of its own.
+pub(super) fn filed_item(report: &Report) -> Item {
+    (report.to_item().with("state", "filed"))
+        .with("owner_pk", project_partition(report.project))
+        .with("list_sk", report.place().to_string())
 }
 
 pub(super) fn project_partition(project: ProjectId) -> String {

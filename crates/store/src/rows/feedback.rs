@@ -3,7 +3,7 @@
 use askback_core::access::Digest;
 use askback_core::cursor::Cursor;
 use askback_core::feedback::{
-    Days, Duplicate, FixUrl, Follower, Group, GroupStatus, IssuedKey, Note, Pairs, Priority,
+    Days, Duplicate, FixedIn, Handoff, Problem, Repository, Terms, FixUrl, Follower, Group, GroupStatus, IssuedKey, Note, Pairs, Priority,
     Project, Report, Surface, Tally, Triage,
 };
 use askback_core::id::{AccountId, ConnectionId, GroupId, PersonId, ProjectId, ReportId, Revision};
@@ -19,6 +19,7 @@ struct ProjectRow {
     id: ProjectId,
     account: AccountId,
     name: Option<Text>,
+    repository: Option<Repository>,
 }
 
 record!(Project as ProjectRow, "project", format = 1, |it| Key::project(it.account, Some(it.id)));
@@ -42,6 +43,8 @@ struct NoteRow {
     account: AccountId,
     group: GroupId,
     text: Text,
+    #[serde(default)]
+    is_for_one_problem: bool,
 }
 
 record!(Note as NoteRow, "note", format = 1, |it| Key::note(it.account, it.group));
@@ -104,6 +107,9 @@ struct GroupRow {
     latest: Vec<Cursor<ReportId>>,
     status: GroupStatus,
     fixed_at: Option<Timestamp>,
+    fixed_in: Option<FixedIn>,
+    regressed_in: Option<Text>,
+    handoff: Option<Handoff>,
     priority: Option<Priority>,
     summary: Option<Text>,
     fix_url: Option<FixUrl>,
@@ -117,3 +123,14 @@ struct GroupRow {
 }
 
 record!(Group as GroupRow, "group", format = 1, |it| Key::group(it.id));
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Problem")]
+struct ProblemRow {
+    group: GroupId,
+    family: GroupId,
+    examples: Vec<Terms>,
+    revision: Revision,
+}
+
+record!(Problem as ProblemRow, "problem", format = 1, |it| Key::problem(it.family, Some(it.group)));

@@ -37,7 +37,7 @@ struct WebhookPostRow {
     revision: Revision,
 }
 
-record!(WebhookPost as WebhookPostRow, "post", format = 1, |it| match it.subject {
+record!(WebhookPost as WebhookPostRow, "post", format = 2 if |it| matches!(it.subject, Subject::Handoff { .. }), |it| match it.subject {
     Subject::Closed { question } => Key::post(question, Some(it.id)),
     _ => Key::post(it.id, Some(it.id)),
 });

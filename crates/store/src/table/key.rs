@@ -223,6 +223,10 @@ impl Key {
         Self::sole("GROUP", id)
     }
 
+    pub(crate) fn problem(family: GroupId, group: Option<GroupId>) -> Self {
+        Self::in_set("GROUP", family, "PROBLEM", group)
+    }
+
     /// The partition of a group's reports.
     pub(crate) fn reports(group: GroupId) -> String {
         format!("REPORT#{group}")

@@ -81,7 +81,6 @@ catalogue! {
     latest_on(time) => "Latest: {time}", "Dernier\u{a0}: {time}";
     first_on(time) => "First: {time}", "Premier\u{a0}: {time}";
     chart(count, most) => "Last 30 days: {count} · Busiest day: {most}", "30 derniers jours\u{a0}: {count} · Pic\u{a0}: {most}";
-    percent(number) => "{number}%", "{number}\u{a0}%";
 
     action_label => "Action", "Action";
     model_label => "Model", "Modèle";
@@ -98,8 +97,8 @@ catalogue! {
     summary => "Summary", "Résumé";
     fix_url => "Address of the fix", "Adresse du correctif";
     note => "Note to agents", "Note aux agents";
-    note_hint => "Such as a workaround. Every agent that reports on this action gets it back, so treat it as public.",
-        "Un contournement, par exemple. Tout agent qui signale cette action la reçoit\u{a0}: considérez-la comme publique.";
+    note_hint => "Such as a workaround. Every agent that reports this problem gets it back, so treat it as public.",
+        "Un contournement, par exemple. Tout agent qui signale ce problème la reçoit\u{a0}: considérez-la comme publique.";
     status_and_note => "Status and note", "État et note";
     duplicate_of => "Duplicate of", "Doublon de";
     not_a_duplicate => "No other group", "Aucun autre groupe";

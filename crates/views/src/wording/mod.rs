@@ -37,5 +37,6 @@ mod sign_in;
 mod slack;
 mod standing_approvals;
 mod teams;
+mod triage;
 mod votes;
 mod webhooks;

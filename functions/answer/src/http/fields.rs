@@ -8,6 +8,7 @@ use axum::Form;
 use axum::body::{Bytes, to_bytes};
 use axum::extract::{FromRequest, FromRequestParts, Path, Request};
 use axum::http::request::Parts;
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::error::PageError;
@@ -25,6 +26,18 @@ impl<T: DeserializeOwned + Default, S: Send + Sync> FromRequest<S> for Fields<T>
         Ok(Self(
             Form::from_request(request, state).await.map(|Form(fields)| fields).unwrap_or_default(),
         ))
+    }
+}
+
+/// A form in which a name may repeat, as that of a row of boxes does.
+#[derive(Default, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Pairs(Vec<(String, String)>);
+
+impl Pairs {
+    /// What cannot be read is left out.
+    pub(crate) fn parsed<T: FromStr>(&self, name: &str) -> Vec<T> {
+        self.0.iter().filter(|(own, _)| own == name).flat_map(|(_, value)| value.parse()).collect()
     }
 }
 

@@ -25,6 +25,9 @@ impl Next {
             {
                 self.0.clone()
             }
+            ["", "feedback", list @ "groups", id, _] | ["", "feedback", list @ "projects", id, "status"] if is_name(id) => {
+                format!("/feedback/{list}/{id}")
+            }
             ["", "feedback", "projects", id, ..] if is_name(id) => {
                 format!("/feedback/projects/{id}/setup")
             }

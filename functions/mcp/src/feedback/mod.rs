@@ -1,6 +1,7 @@
 //! `send_feedback`. Whatever goes wrong, the agent gets a receipt, and in time.
 
 pub(crate) mod by_key;
+mod limits;
 pub(crate) mod rest;
 
 use askback_core::id::PersonId;
@@ -12,19 +13,20 @@ use askback_core::id::{GroupId, ReportId};
 use askback_core::people::Standing;
 use askback_core::text::Text;
 use askback_feedback::{Receipt, Submission};
-use askback_store::Allowance;
+use askback_store::{Allowance, Known};
 use axum::extract::FromRequestParts;
 use axum::http::header::USER_AGENT;
 use axum::http::request::Parts;
 use serde_json::{Map, Value};
 use tokio::time::timeout;
 
+pub(crate) use self::limits::Uncounted;
 use crate::Api;
 use crate::caller::Caller;
 
 /// The rest of the promised 2 s is for the network and a drop-in.
 const PATIENCE: Duration = Duration::from_millis(1_500);
-/// How much longer than its report a note may take.
+/// How much longer than its report what is known of its problem may take.
 const NOTE_GRACE: Duration = Duration::from_millis(200);
 const NO_STORAGE: &str = "the server could not reach its storage";
 
@@ -33,6 +35,7 @@ const NO_STORAGE: &str = "the server could not reach its storage";
 pub(crate) struct Intake {
     api: Arc<Api>,
     daily: u32,
+    uncounted: Uncounted,
     user_agent: Option<Value>,
 }
 
@@ -92,35 +95,27 @@ impl Intake {
     ) -> Result<Receipt, Receipt> {
         let store = &self.api.store;
         let mut report = self.read(&reporter, arguments, details)?;
-        self.spend(Allowance::reports_in_a_minute(report.project, report.created_at), "a minute")
-            .await?;
-        report.group =
-            store.group_for(report.project, report.related_action.as_ref()).await.map_err(fault)?;
-        let note = tokio::spawn({
-            let store = store.clone();
-            async move { store.shared_note(report.account, report.group).await }
+        let (project, now) = (report.project, report.created_at);
+        let limits = [
+            (Allowance::reports_in_a_minute(project, now), "a minute"),
+            (Allowance::daily_reports(project, self.daily, reporter.standing, now), "a day"),
+        ];
+        let admitted = self.uncounted.admit(store, limits).await?;
+        report.group = store.group_for(project, report.related_action.as_ref()).await.map_err(fault)?;
+        let known = tokio::spawn({
+            let (store, report) = (store.clone(), report.clone());
+            async move { store.known_about(&report).await }
         });
-        self.spend(
-            Allowance::daily_reports(
-                report.project,
-                self.daily,
-                reporter.standing,
-                report.created_at,
-            ),
-            "a day",
-        )
-        .await?;
+        let added = store.add_report(&report, self.api.limits.retention()).await;
+        admitted.count(store.clone()).await;
         // A write that fails may still have happened.
-        store
-            .add_report(&report, self.api.limits.retention())
-            .await
-            .map_err(fault)
-            .map_err(|_| Receipt::unconfirmed(NO_STORAGE))?;
+        added.map_err(fault).map_err(|_| Receipt::unconfirmed(NO_STORAGE))?;
 
-        let Ok(Ok(Ok(note))) = timeout(NOTE_GRACE, note).await else {
+        let Ok(Ok(Ok(Known { note, fixed_in }))) = timeout(NOTE_GRACE, known).await else {
             return Ok(Receipt::recorded(report.id, None));
         };
-        Ok(Receipt::recorded(report.id, note.map(|note| note.as_written().into())))
+        let receipt = Receipt::recorded(report.id, note.map(|note| note.as_written().into()));
+        Ok(fixed_in.into_iter().fold(receipt, Receipt::with_fix))
     }
 
     fn read(
@@ -155,16 +150,6 @@ impl Intake {
             server_version: details.server_version,
         })
     }
-
-    async fn spend(&self, allowance: Allowance, period: &str) -> Result<(), Receipt> {
-        match self.api.store.spend(&allowance).await.map_err(fault)? {
-            true => Ok(()),
-            false => Err(Receipt::not_recorded(format_args!(
-                "the limit of {} reports {period} is reached",
-                allowance.limit()
-            ))),
-        }
-    }
 }
 
 impl FromRequestParts<Arc<Api>> for Intake {
@@ -177,6 +162,7 @@ impl FromRequestParts<Arc<Api>> for Intake {
         Ok(Self {
             api: api.clone(),
             daily: parts.extensions.get::<FeedbackSettings>().expect("the router adds them").daily,
+            uncounted: parts.extensions.get().cloned().expect("the router adds it"),
             user_agent: parts
                 .headers
                 .get(USER_AGENT)

@@ -3,7 +3,7 @@ use askback_core::text::Text;
 use serde_json::{Map, Value, json};
 
 use super::Triager;
-use super::result::{self, group_schema, report_schema, result, result_schema, strings};
+use super::result::{group_schema, report_schema, result, result_schema, strings};
 use crate::arguments::{Argument, Arguments};
 use crate::definition::{CURSOR, Definition, PageSize, read_only};
 use crate::error::CallError;
@@ -11,11 +11,11 @@ use crate::error::CallError;
 pub(super) const NAME: &str = "get_feedback";
 const DESCRIPTION: &str = "\
 Get one group of feedback with its reports, newest first. Each report says what an agent saw, what \
-it was doing and what it expected. Read several before you conclude: one action can have more than \
-one fault.
+it was doing and what it expected. Read several before you conclude: a group should be one \
+problem, and may need splitting.
 
-Merged groups are read as one, by the id of any of them. `similar_groups` may be the same tool under \
-another spelling: merge those that are. Old reports are deleted, so there may be fewer than `count`.";
+Merged groups are read as one, by the id of any of them. `similar_groups` are the other groups of this tool, \
+under any spelling: merge those that have the same cause. Old reports are deleted, so there may be fewer than `count`.";
 const PAGE: PageSize = PageSize { usual: 5, most: 20 };
 
 const ARGUMENTS: &[Argument] = &[GROUP, ("limit", || PAGE.schema()), CURSOR];
@@ -46,9 +46,9 @@ pub(super) async fn call(triager: &Triager, given: Map<String, Value>) -> Result
     let whole = store.whole(&group).await?;
     let (page, neighbours) =
         tokio::try_join!(store.all_reports(&whole, limit, cursor), store.neighbours(&whole))?;
-    let similar = neighbours.iter().filter(|other| other.resembles(&whole));
+    let similar = neighbours.iter().filter(|other| other.resembles(&whole) || other.is_a_sibling_of(&whole));
     let fields = json!({
-        "group": result::group(&group, &whole, Tally::MOST_NAMES),
+        "group": group.to_json(&whole, Tally::MOST_NAMES),
         "similar_groups": Value::from_iter(similar.map(|it| json!({"id": it.id, "related_action": it.action.as_ref().map_or("", Text::as_written)}))),
         "reports": Value::from_iter(page.items.iter().map(Report::to_json)),
     });

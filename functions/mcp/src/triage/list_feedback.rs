@@ -4,7 +4,7 @@ use askback_store::Ranking;
 use serde_json::{Map, Value, json};
 
 use super::Triager;
-use super::result::{group, group_schema, result, result_schema, strings};
+use super::result::{group_schema, result, result_schema, strings};
 use crate::arguments::{Argument, Arguments};
 use crate::definition::{CURSOR, Definition, PageSize, read_only, text_argument};
 use crate::error::CallError;
@@ -12,7 +12,7 @@ use crate::error::CallError;
 pub(super) const NAME: &str = "list_feedback";
 const DESCRIPTION: &str = "\
 List groups of feedback, with the most reports and the most recent first. A group is one project's \
-reports about one action, with its three commonest models, harnesses and versions. Start here, with `status: \
+reports about one problem of one action, with its three commonest models, harnesses and versions. Start here, with `status: \
 \"open\"`, then read a group with `get_feedback`.
 
 A group that was merged into another is listed only when no `status` is given. While there is a \
@@ -100,7 +100,7 @@ pub(super) async fn call(
     };
     let page = store.ranked(&ranking).await?;
     let named = |project: &Project| json!({"id": project.id, "name": project.name.as_ref().map_or("My agents", Text::as_written)});
-    let mut fields = json!({"projects": Value::from_iter(projects.iter().map(named)), "groups": Value::from_iter(page.items.iter().map(|it| group(it, it, 3)))});
+    let mut fields = json!({"projects": Value::from_iter(projects.iter().map(named)), "groups": Value::from_iter(page.items.iter().map(|it| it.to_json(it, 3)))});
     if let Some(why) = store.why_empty(&ranking, &page).await? {
         fields["why_empty"] = explain(why).into();
     }

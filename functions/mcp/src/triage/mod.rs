@@ -3,6 +3,7 @@
 mod get_feedback;
 mod list_feedback;
 mod result;
+mod split_feedback;
 mod update_feedback;
 
 use askback_core::feedback::{Group, Triage};
@@ -36,13 +37,13 @@ Triage the feedback that agents have sent.
 1. Call `list_feedback` with `status: \"open\"`, and follow `next_cursor`. Read each group that \
 matters with `get_feedback`.
 2. Merge duplicates. Where two groups have one cause, set `duplicate_of` on the smaller with \
-`update_feedback`.
+`update_feedback`. Where one group has two, move the reports of one with `split_feedback`.
 3. Rank the rest. Set `priority` by how many agents are hit, how recently, and how badly. A group \
 that comes from a single model, harness or version may be that client's fault, or a regression. \
 Write a `summary`: the cause, in a sentence or two. Set `status: \"ignored\"` on spam.
 4. Draft a fix for each, highest priority first. Check the report against the code before you \
 believe it. A clearer description or error message is often the whole fix. Put the draft's address \
-in `fix_url`, and leave `status: \"fixed\"` until the fix has shipped.
+in `fix_url`, and leave `fixed_in` and `status: \"fixed\"` until the fix has shipped.
 5. End with a short list of the groups, and what you did about each.";
 
 #[derive(Clone)]
@@ -75,6 +76,7 @@ impl Triager {
             list_feedback::NAME => list_feedback::call(self, given).await,
             get_feedback::NAME => get_feedback::call(self, given).await,
             update_feedback::NAME => update_feedback::call(self, given).await,
+            split_feedback::NAME => split_feedback::call(self, given).await,
             _ => return None,
         })
     }
@@ -117,6 +119,7 @@ impl ServerHandler for Triager {
             list_feedback::definition(),
             get_feedback::definition(),
             update_feedback::definition(),
+            split_feedback::definition(),
         ];
         Ok(transport::tool_list(definitions.map(Into::into)))
     }

@@ -2,8 +2,7 @@
 
 use std::fmt::Display;
 
-use askback_core::asking::without_nulls;
-use askback_core::feedback::{Group, GroupStatus, Priority, Tally};
+use askback_core::feedback::{GroupStatus, Priority};
 use serde_json::{Map, Value, json};
 
 use super::WARNING;
@@ -21,39 +20,6 @@ pub(super) fn result_schema(mut properties: Value) -> Value {
     json!({"type": "object", "properties": properties, "required": ["message"]})
 }
 
-/// `group` gives the id, the action and its own count. The rest is of the `whole` that it is part of.
-pub(super) fn group(group: &Group, whole: &Group, most_names: usize) -> Value {
-    let shares = |tally: &Tally| {
-        Value::from_iter(
-            tally
-                .shares()
-                .iter()
-                .take(most_names)
-                .map(|it| json!({"name": it.name, "count": it.count})),
-        )
-    };
-    let duplicates = Vec::from_iter(group.duplicates.iter().map(|it| it.id));
-    without_nulls(json!({
-        "id": group.id,
-        "project": group.project,
-        "related_action": group.action,
-        "status": whole.status,
-        "count": group.count,
-        "count_with_duplicates": (!whole.duplicates.is_empty()).then(|| whole.total()),
-        "first_at": whole.first_at,
-        "last_at": whole.last_at,
-        "latest_problem": whole.excerpt,
-        "by_model": shares(&whole.models),
-        "by_harness": shares(&whole.harnesses),
-        "by_version": shares(&whole.versions),
-        "priority": whole.priority,
-        "summary": whole.summary,
-        "fix_url": whole.fix_url,
-        "duplicate_of": group.duplicate_of,
-        "duplicates": Some(duplicates).filter(|ids| !ids.is_empty()),
-    }))
-}
-
 pub(super) fn group_schema() -> Value {
     let mut schema = strings(&[
         "id",
@@ -64,6 +30,9 @@ pub(super) fn group_schema() -> Value {
         "latest_problem",
         "summary",
         "fix_url",
+        "fixed_in",
+        "regressed_in",
+        "handed_off_at",
         "duplicate_of",
     ]);
     let mut share = strings(&["name"]);

@@ -1,6 +1,6 @@
 use std::fmt::Display;
 
-use askback_core::feedback::{FixUrl, Group, GroupStatus, Priority, Tally, Verdict};
+use askback_core::feedback::{FixUrl, FixedIn, Group, GroupStatus, Priority, Tally, Verdict};
 use askback_core::text::Text;
 use askback_feedback::mask;
 use rmcp::model::ToolAnnotations;
@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 
 use super::Triager;
 use super::get_feedback::GROUP;
-use super::result::{self, group_schema, result, result_schema};
+use super::result::{group_schema, result, result_schema};
 use crate::arguments::{Argument, Arguments};
 use crate::definition::{Definition, text_argument};
 use crate::error::CallError;
@@ -20,7 +20,7 @@ the word `none` empties one.
 
 Set `duplicate_of` to merge this group into another of the same project. They are then one group: \
 any other field, in this call or a later one, is set for both. Set `status` to `fixed` only once the \
-fix has shipped: a newer report reopens the group. The note that agents get back is the maker's \
+fix has shipped: a newer report reopens the group, unless it is from a version before `fixed_in`. The note that agents get back is the maker's \
 alone to write.";
 const NONE: &str = "none";
 
@@ -35,6 +35,7 @@ const ARGUMENTS: &[Argument] = &[
     ("fix_url", || {
         text_argument(FixUrl::LIMIT, "The http(s) address of the fix, or of its draft.")
     }),
+    ("fixed_in", || text_argument(FixedIn::LIMIT, "The version that has the fix. It sets `status` to `fixed`.")),
     (
         "duplicate_of",
         || json!({"type": "string", "description": "The `id` of the group that has the same cause."}),
@@ -70,6 +71,7 @@ pub(super) async fn call(triager: &Triager, given: Map<String, Value>) -> Result
                 .and_then(|text| Text::block(&mask(text.as_written()), usize::MAX))
         })?,
         fix_url: change(arguments, "fix_url", str::parse)?,
+        fixed_in: change(arguments, "fixed_in", str::parse)?,
         duplicate_of: change(arguments, "duplicate_of", |id| {
             id.parse().map_err(|_| "is not a group's id")
         })?,
@@ -82,7 +84,7 @@ pub(super) async fn call(triager: &Triager, given: Map<String, Value>) -> Result
         CallError::invalid("duplicate_of", error, "Nothing was changed. Merge it otherwise")
     })?;
     let whole = api.store.whole(&group).await?;
-    Ok(result(json!({"group": result::group(&group, &whole, Tally::MOST_NAMES)}), None::<&str>))
+    Ok(result(json!({"group": group.to_json(&whole, Tally::MOST_NAMES)}), None::<&str>))
 }
 
 fn change<T, E: Display>(

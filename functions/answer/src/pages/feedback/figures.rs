@@ -50,12 +50,12 @@ impl Split {
         ];
         let named = tallies.into_iter().filter(|(_, tally)| !tally.shares().is_empty());
         named
-            .map(|(label, tally)| Self { label, parts: parts(tally, group.total(), most_names) })
+            .map(|(label, tally)| Self { label, parts: commonest(tally, group.total(), most_names) })
             .collect()
     }
 }
 
-fn parts(tally: &Tally, total: u64, most_names: usize) -> Vec<Part> {
+pub(super) fn commonest(tally: &Tally, total: u64, most_names: usize) -> Vec<Part> {
     let parts = tally.shares().iter().take(most_names).map(|share| {
         let percent = share.count * 100 / total;
         Part {

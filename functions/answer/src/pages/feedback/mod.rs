@@ -4,6 +4,8 @@ mod figures;
 mod group;
 mod ranking;
 mod setup;
+mod statuses;
+mod view;
 
 use std::sync::Arc;
 
@@ -22,12 +24,16 @@ pub(crate) fn router() -> Routes {
     Router::new()
         .route("/feedback", get(ranking::show_first).post(ranking::create_project))
         .route("/feedback/projects/{id}", get(ranking::show))
+        .route("/feedback/projects/{id}/status", post(statuses::change))
         .route("/feedback/projects/{id}/setup", get(setup::show).post(setup::rename))
         .route("/feedback/projects/{id}/keys", post(setup::create_key))
         .route("/feedback/projects/{id}/keys/revoke", post(setup::revoke_key))
         .route("/feedback/projects/{id}/webhooks", post(setup::add_webhook))
         .route("/feedback/projects/{id}/delete", post(setup::delete))
         .route("/feedback/groups/{id}", get(group::show).post(group::save))
+        .route("/feedback/groups/{id}/split", post(group::split))
+        .route("/feedback/groups/{id}/handoff", post(group::to_webhooks))
+        .route("/feedback/groups/{id}/github", post(group::to_github))
 }
 
 /// A project of the signed-in person's, or of one of their teams. To anyone else it does not exist.

@@ -1,32 +1,20 @@
 //! A project's groups, with the most pressing first.
 
 use askama::Template;
-use askback_core::cursor::Cursor;
-use askback_core::feedback::{Group, GroupStatus, Project, WhyEmpty};
-use askback_core::id::GroupId;
+use askback_core::feedback::{Group, GroupStatus, Project, Sort, WhyEmpty};
 use askback_core::text::Text;
-use askback_store::{Paged, Ranking};
+use askback_store::Paged;
 use axum::response::{IntoResponse, Redirect, Response};
 use jiff::Timestamp;
 use serde::Deserialize;
 
 use super::Maker;
-use super::figures::{Chart, Split};
+use super::figures::{Chart, Part, Split, commonest};
+use super::view::{ANY, Listed, View};
 use crate::Web;
 use crate::http::{Account, Fields, PageError, Problem, SignedIn, WithWeb};
-use crate::pages::filter_fields::FilterFields;
 
-const PAGE_SIZE: usize = 20;
-const ANY: &str = "all";
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct View {
-    status: String,
-    #[serde(flatten)]
-    filter: FilterFields,
-    after: String,
-}
+const VERSIONS: usize = 3;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -44,7 +32,7 @@ struct RankingPage<'a> {
     project: Project,
     projects: Vec<Project>,
     view: View,
-    groups: Paged<Group, Cursor<GroupId>>,
+    groups: Paged<Group, String>,
     why_empty: Option<WhyEmpty>,
     new_project: NewProject,
     problem: Option<Problem>,
@@ -103,18 +91,11 @@ async fn page(
     problem: Option<Problem>,
 ) -> Result<Response, PageError> {
     let id = project.as_ref().map_or(Project::first(account.id()).id, |project| project.id);
-    let filter = view.filter.read(me.words());
-    let problem = problem.or(filter.clone().err());
-    let ranking = Ranking {
-        projects: vec![id],
-        status: view.status(),
-        facets: filter.unwrap_or_default(),
-        limit: PAGE_SIZE,
-        after: view.after.parse().ok(),
-    };
-    let (projects, groups) =
-        tokio::try_join!(web.store.projects(account.id()), web.store.ranked_originals(&ranking))?;
-    let why_empty = web.store.why_empty(&ranking, &groups).await?;
+    let words = me.words();
+    let (projects, Listed { groups, why_empty, problem: with_the_view }) =
+        tokio::try_join!(web.store.projects(account.id()), view.list(&web.store, id, words))?;
+    let none_ticked = (view.done == "none-ticked").then(|| words.tick_some_groups().into());
+    let problem = problem.or(with_the_view).or(none_ticked);
 
     let (project, has_problem) =
         (project.unwrap_or_else(|| projects[0].clone()), problem.is_some());
@@ -133,31 +114,21 @@ async fn page(
     Ok(me.page(me.words().feedback(), main).refusing(has_problem).into_response())
 }
 
-impl View {
-    fn status(&self) -> Option<GroupStatus> {
-        let named = GroupStatus::NAMED.into_iter().find(|(name, _)| *name == self.status);
-        (self.status != ANY).then(|| named.map_or(GroupStatus::Open, |(_, status)| status))
-    }
-
-    fn status_name(&self) -> &str {
-        self.status().map_or(ANY, GroupStatus::name)
-    }
-
-    /// The query of this view with another status, to which a cursor can be added.
-    fn query(&self, status: &str) -> String {
-        let FilterFields { action, model, harness } = &self.filter;
-        let pairs =
-            [("status", status), ("action", action), ("model", model), ("harness", harness)];
-        url::form_urlencoded::Serializer::new(String::new())
-            .extend_pairs(pairs.iter().filter(|(_, value)| !value.is_empty()))
-            .finish()
-    }
-}
-
 impl RankingPage<'_> {
     /// Another group of this page that may be about the same tool.
     fn lookalike(&self, group: &Group) -> Option<&Group> {
         self.groups.items.iter().find(|other| other.resembles(group))
+    }
+
+    /// A model or a harness that nearly all of its reports come from.
+    fn standing_out(&self, group: &Group) -> Vec<String> {
+        let (words, version) = (self.me.words(), self.me.words().version_label());
+        let splits = Split::all(group, &words, 1).into_iter().filter(|split| split.label != version);
+        splits.flat_map(|split| split.parts).filter(|it| it.stands_out).map(|it| it.name).collect()
+    }
+
+    fn versions(&self, group: &Group) -> Vec<Part> {
+        commonest(&group.versions, group.total(), VERSIONS)
     }
 
     fn tabs(&self) -> Vec<(&'static str, String)> {

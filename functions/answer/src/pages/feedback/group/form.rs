@@ -2,16 +2,17 @@
 //! undoes nothing that a report, an agent or another tab did in between.
 
 use std::collections::HashMap;
+use std::str::FromStr;
 
 use askback_core::access::Digest;
-use askback_core::feedback::{FixUrl, Group, GroupStatus, Note, Priority, Verdict};
+use askback_core::feedback::{FixUrl, FixedIn, Group, GroupStatus, Note, Priority, Verdict};
 use askback_core::id::GroupId;
 use askback_core::text::{self, Text};
 use askback_views::Wording;
 
 use crate::http::Problem;
 
-const NAMES: [&str; 6] = ["status", "priority", "summary", "fix_url", "duplicate_of", "note"];
+const NAMES: [&str; 7] = ["status", "priority", "summary", "fix_url", "duplicate_of", "note", "fixed_in"];
 /// Overwriting one of these unseen would lose what someone wrote.
 const PROSE: [&str; 2] = ["summary", "note"];
 
@@ -22,6 +23,7 @@ pub(super) struct Form {
     pub(super) fix_url: String,
     pub(super) duplicate_of: String,
     pub(super) note: String,
+    pub(super) fixed_in: String,
     /// A digest of each field as it is stored.
     pub(super) shown: String,
     /// Prose that the person has changed, and someone else changed first.
@@ -44,6 +46,7 @@ impl Form {
             fix_url: whole.fix_url.as_ref().map(FixUrl::to_string).unwrap_or_default(),
             duplicate_of: duplicate_of.map(String::from).unwrap_or_default(),
             note: written(note),
+            fixed_in: whole.fixed_in.as_ref().map(FixedIn::to_string).unwrap_or_default(),
             shown: String::new(),
             clash: None,
         };
@@ -74,14 +77,13 @@ impl Form {
         }
         let typed = self.fields().map(|field| digest(field));
         let mut stored = self.shown.split(' ');
-        let [status, priority, summary, url, original, note] =
+        let [status, priority, summary, url, original, note, version] =
             typed.map(|typed| stored.next() != Some(&typed));
         let block = |field, text, label, limit| {
             text::optional(Text::block(text, limit))
                 .map_err(|_| Problem::at(field, words.too_long(label, limit)))
         };
-        let fix_url =
-            Some(self.fix_url.trim()).filter(|url| !url.is_empty()).map(str::parse).transpose();
+        let (fix_url, fixed_in) = (unless_blank(&self.fix_url), unless_blank(&self.fixed_in));
         let verdict = Verdict {
             status: named(&GroupStatus::NAMED, &self.status).filter(|_| status),
             priority: priority.then(|| named(&Priority::NAMED, &self.priority)),
@@ -91,6 +93,9 @@ impl Form {
             fix_url: url.then_some(
                 fix_url.map_err(|_| Problem::at("fix_url", words.bad_fix_url(FixUrl::LIMIT)))?,
             ),
+            fixed_in: version.then_some(
+                fixed_in.map_err(|_| Problem::at("fixed_in", words.bad_version(FixedIn::LIMIT)))?,
+            ),
             duplicate_of: original.then(|| self.duplicate_of.parse().ok()),
         };
         let note =
@@ -99,10 +104,14 @@ impl Form {
     }
 
     /// In the order of [`NAMES`].
-    fn fields(&mut self) -> [&mut String; 6] {
-        let Self { status, priority, summary, fix_url, duplicate_of, note, .. } = self;
-        [status, priority, summary, fix_url, duplicate_of, note]
+    fn fields(&mut self) -> [&mut String; 7] {
+        let Self { status, priority, summary, fix_url, duplicate_of, note, fixed_in, .. } = self;
+        [status, priority, summary, fix_url, duplicate_of, note, fixed_in]
     }
+}
+
+fn unless_blank<T: FromStr>(field: &str) -> Result<Option<T>, T::Err> {
+    Some(field.trim()).filter(|field| !field.is_empty()).map(str::parse).transpose()
 }
 
 fn digest(field: &str) -> String {
