@@ -64,7 +64,10 @@ impl Announcer {
             }
             Subject::Handoff { group } => {
                 let Some(group) = store.group(group).await? else { return Ok(None) };
-                let (project, whole) = tokio::try_join!(store.project(group.account, group.project), store.whole(&group))?;
+                let (project, whole) = tokio::try_join!(
+                    store.project(group.account, group.project),
+                    store.whole(&group)
+                )?;
                 let reports = store.all_reports(&whole, Handoff::REPORTS, None).await?.items;
                 project.map(|project| tell.handoff(&project, &whole, &reports))
             }

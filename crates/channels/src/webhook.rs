@@ -76,8 +76,10 @@ impl Telling<'_> {
             "issue": Issue::new(whole, reports, &format!("{}/{path}", self.web)),
             "handed_off_by": whole.handoff.as_ref().map(|handoff| &handoff.by),
         });
-        let title = words.handed_off_in(self.reader.action(&whole.action), self.reader.project(project));
-        let summary = (words.summary(), whole.summary.as_ref().map(Text::to_string).unwrap_or_default());
+        let title =
+            words.handed_off_in(self.reader.action(&whole.action), self.reader.project(project));
+        let summary =
+            (words.summary(), whole.summary.as_ref().map(Text::to_string).unwrap_or_default());
         let latest = reports.first().map(|report| self.report_fields(report)).unwrap_or_default();
         self.event(data, title, [vec![summary], latest].concat(), &path)
     }

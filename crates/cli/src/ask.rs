@@ -21,7 +21,7 @@ use crate::signals::interruption;
 #[command(
     after_help = "Exit codes: 0 approved, 1 any other answer (an approval with a comment too), \
     2 bad usage, 3 expired, 4 cancelled, 5 fault, 6 still pending (with --no-wait).",
-    group = ArgGroup::new("judging").args(["approving", "no_wait"]).multiple(true)
+    group = ArgGroup::new("judging").args(["approving", "no_wait"])
 )]
 pub(crate) struct Ask {
     /// The decision, in up to 300 characters
@@ -37,7 +37,7 @@ pub(crate) struct Ask {
     /// Who is asking
     #[arg(long, value_name = "NAME")]
     agent_name: Option<String>,
-    /// Print the question's id for `askback wait`, and exit with code 6
+    /// Print the question's id for `askback wait`, which then takes --approve, and exit with code 6
     #[arg(long)]
     no_wait: bool,
     /// Print the whole result as JSON

@@ -110,7 +110,17 @@ impl Client {
 
     async fn post_question(&self, mut arguments: Value, patience: Patience) -> Result<Asked> {
         arguments["wait_seconds"] = 0.into();
-        self.read(self.post_once("/v1/questions", arguments, patience).await?)
+        let post = |arguments| self.post_once("/v1/questions", arguments, patience);
+        self.read(match post(arguments.clone()).await {
+            // A server from before standing approvals refuses a scope, and can do without one.
+            Err(error)
+                if error.downcast_ref().is_some_and(|BadUsage(why)| why.contains("`scope`"))
+                    && arguments.as_object_mut().and_then(|it| it.remove("scope")).is_some() =>
+            {
+                post(arguments).await?
+            }
+            reply => reply?,
+        })
     }
 
     /// A key of its own makes retries safe, and keeps one approval from releasing two identical

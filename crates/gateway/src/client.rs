@@ -11,18 +11,28 @@ use crate::MESSAGE_BYTES;
 
 /// Messages that may wait for a slow reader, before their writer has to.
 pub(crate) const QUEUE: usize = 16;
+/// More than a client has under way, so that its leaving is seen while the server reads nothing.
+const READ_AHEAD: usize = 1_024;
 
 /// A line with no end, or `None` for one that was too long to keep.
 pub(crate) type Line = Option<Vec<u8>>;
 
-/// The last resolves when all that was sent has been written.
-pub(crate) fn connect() -> (mpsc::Sender<Vec<u8>>, mpsc::Receiver<Line>, oneshot::Receiver<()>) {
+pub(crate) struct Client {
+    pub(crate) to_client: mpsc::Sender<Vec<u8>>,
+    pub(crate) from_client: mpsc::Receiver<Line>,
+    /// Resolves when it has closed its end, though some of its lines may still be waiting.
+    pub(crate) left: oneshot::Receiver<()>,
+    /// Resolves when all that was sent has been written.
+    pub(crate) written: oneshot::Receiver<()>,
+}
+
+pub(crate) fn connect() -> Client {
     let (to_client, outgoing) = mpsc::channel(QUEUE);
-    let (incoming, from_client) = mpsc::channel(QUEUE);
-    let (done, written) = oneshot::channel();
-    thread::spawn(move || read(&incoming));
-    thread::spawn(move || (write(outgoing), done.send(())));
-    (to_client, from_client, written)
+    let (incoming, from_client) = mpsc::channel(READ_AHEAD);
+    let ((is_read, left), (is_written, written)) = (oneshot::channel(), oneshot::channel());
+    thread::spawn(move || (read(&incoming), is_read.send(())));
+    thread::spawn(move || (write(outgoing), is_written.send(())));
+    Client { to_client, from_client, left, written }
 }
 
 fn read(incoming: &mpsc::Sender<Line>) -> io::Result<()> {

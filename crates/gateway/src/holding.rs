@@ -80,7 +80,12 @@ impl Relay {
             let Some((Request { id, .. }, _)) = state.held.calls.remove(&number) else {
                 return false;
             };
-            state.in_flight.insert(id.key(), (id, awaited));
+            // Under an id that was used before, another call's response could pass for this one's.
+            let is_reused =
+                state.in_flight.contains_key(&id.key()) || state.cancelled.contains(&id.key());
+            state
+                .in_flight
+                .insert(id.key(), (id, if is_reused { Awaited::Nothing } else { awaited }));
             true
         })
         .await;
@@ -122,7 +127,8 @@ impl Relay {
         }
 
         let (server_name, server_address) = (self.server_name(), &self.server_address);
-        let call = Call { tool, params, description, server_name, server_address };
+        let server_identity = &self.server_identity;
+        let call = Call { tool, params, description, server_name, server_address, server_identity };
         match self.approvals.decide(&call, deadline, stop).await {
             Ok(Collected::Approved) => Fate::Passes(Awaited::ApprovedCall(name)),
             Ok(Collected::Refused(why)) => refused(format!("{why}\n{NO_WAY_ROUND}")),

@@ -2,29 +2,29 @@
 
 use std::collections::HashSet;
 
-use askback_gate::{argument, label};
+use askback_gate::{MOST_BYTES, argument, label};
 use serde::de::IgnoredAny;
 
 use crate::json::{Object, items};
 
 const DEEPEST: usize = 32;
 
-/// Fails with a clause that says why they cannot be shown.
-pub(crate) fn lay_out(arguments: &Object<'_>) -> Result<Vec<String>, String> {
-    let mut lines = Vec::new();
+/// Each line comes after its line break. Fails with a clause that says why they cannot be shown.
+pub(crate) fn lay_out(arguments: &Object<'_>) -> Result<String, String> {
+    let mut lines = String::new();
     members(&mut lines, "", arguments, 0)?;
     Ok(lines)
 }
 
 /// For a parameter that stands beside the arguments.
-pub(crate) fn lay_out_one(name: &str, json: &str) -> Result<Vec<String>, String> {
-    let mut lines = Vec::new();
+pub(crate) fn lay_out_one(name: &str, json: &str) -> Result<String, String> {
+    let mut lines = String::new();
     value(&mut lines, &format!("({})", label(name)), json, 0)?;
     Ok(lines)
 }
 
 fn members(
-    lines: &mut Vec<String>,
+    lines: &mut String,
     prefix: &str,
     object: &Object<'_>,
     depth: usize,
@@ -40,7 +40,7 @@ fn members(
     Ok(())
 }
 
-fn value(lines: &mut Vec<String>, path: &str, json: &str, depth: usize) -> Result<(), String> {
+fn value(lines: &mut String, path: &str, json: &str, depth: usize) -> Result<(), String> {
     if depth > DEEPEST {
         return Err(format!("its arguments are nested over {DEEPEST} deep"));
     }
@@ -58,8 +58,11 @@ fn value(lines: &mut Vec<String>, path: &str, json: &str, depth: usize) -> Resul
         Some(b'"') => text(serde_json::from_str(json).map_err(not_text)?),
         _ => json.into(),
     };
-    lines.push(argument(path, &shown));
-    Ok(())
+    *lines += &format!("\n{}", argument(path, &shown));
+    // Each line repeats its path, so a small call can make a great deal of text.
+    (lines.len() <= MOST_BYTES)
+        .then_some(())
+        .ok_or("its arguments are too long to show whole".into())
 }
 
 /// Bare, unless it would read as another value, or its spaces could not be seen.
@@ -76,7 +79,7 @@ mod tests {
     use super::*;
 
     fn shown(json: &str) -> Result<String, String> {
-        lay_out(&Object::parse(json).unwrap()).map(|lines| lines.join("\n"))
+        lay_out(&Object::parse(json).unwrap()).map(|lines| lines.trim_start().into())
     }
 
     #[test]
@@ -101,10 +104,12 @@ mod tests {
     #[test]
     fn what_cannot_be_shown_as_the_server_would_read_it_is_refused() {
         let deep = format!(r#"{{"a": {}1{}}}"#, "[".repeat(40), "]".repeat(40));
+        let wide = format!(r#"{{"{}": [{}0]}}"#, "k".repeat(1_000), "0,".repeat(100));
         for (json, why) in [
             (r#"{"a": [{"to": 1, "t\u006f": 2}]}"#, "duplicate key `a[0].to`"),
             (r#"{"a": "\ud83d"}"#, "half of a character"),
             (&deep, "nested over 32 deep"),
+            (&wide, "too long to show"),
         ] {
             assert!(shown(json).unwrap_err().contains(why), "{json}");
         }

@@ -2,7 +2,7 @@
 //!
 //! Messages pass as the bytes that they came in. Only `tools/call` is held, and only when the
 //! [`Rules`] say so. `message` reads what the client sends, `relay` decides what becomes of it, and
-//! `held` sees a call through its question.
+//! `holding` sees a call through its question.
 
 mod approvals;
 mod catalogue;
@@ -25,8 +25,9 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use askback_core::origin::Origin;
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 
+use crate::client::Client;
 use crate::relay::Relay;
 pub use crate::rules::Rules;
 pub use crate::server::Server;
@@ -48,7 +49,7 @@ impl Gateway {
     /// Serves until the client leaves or `stopped` resolves. It fails if the server ends first.
     pub async fn run(self, stopped: impl Future<Output = ()>) -> Result<()> {
         let (to_server, events, running) = self.server.start()?;
-        let (to_client, from_client, written) = client::connect();
+        let Client { to_client, from_client, left, written } = client::connect();
         let relay = Arc::new(Relay::new(self, to_client));
         relay.state().to_server = Some(to_server);
 
@@ -56,9 +57,12 @@ impl Gateway {
             let (mut stopped, mut replies) = (pin!(stopped), pin!(relay.serve_the_server(events)));
             let (failure, has_more_to_say) = tokio::select! {
                 () = relay.serve_the_client(from_client) => (None, true),
+                () = async { _ = left.await; sleep(LAST_REPLIES).await } => (None, false),
                 why = &mut replies => (Some(why), false),
                 () = &mut stopped => (None, false),
             };
+            let patience = relay.patience.clone().drop_guard();
+            tokio::spawn(async { (sleep(LAST_REPLIES * 2).await, drop(patience)) });
             let last_replies = async {
                 tokio::select! {
                     _ = timeout(LAST_REPLIES, replies), if has_more_to_say => {}

@@ -23,6 +23,7 @@ pub(crate) struct Call<'a> {
     pub(crate) server_name: String,
     /// Its command line or its URL, which it cannot choose.
     pub(crate) server_address: &'a str,
+    pub(crate) server_identity: &'a str,
 }
 
 impl Call<'_> {
@@ -52,7 +53,7 @@ impl Call<'_> {
         let request = ApprovalRequest { subject, facts, agent_name: "askback wrap", note };
         let mut question = request.arguments(words)?;
         // Two servers may give one name, as a database's copy for tests and the real one do.
-        let mark = client.fingerprint(self.server_address);
+        let mark = client.fingerprint(self.server_identity);
         let scope = format!("{server} ({}): {}", &mark[..MARK_CHARACTERS], self.tool);
         question["scope"] = client.scope(&scope, "").into();
         Ok(question)
@@ -70,15 +71,15 @@ impl Call<'_> {
     }
 
     fn details(&self, words: Wording) -> Result<String, String> {
-        let mut lines = vec![words.labelled(words.tool_label(), quoted(self.tool))];
+        let mut lines = words.labelled(words.tool_label(), quoted(self.tool));
         for (name, json) in self.shown() {
-            lines.extend(match (name, Object::parse(json)) {
+            lines += &match (name, Object::parse(json)) {
                 ("name", _) => continue,
                 ("arguments", Ok(arguments)) => lay_out(&arguments)?,
                 _ => lay_out_one(name, json)?,
-            });
+            };
         }
-        Ok(lines.join("\n"))
+        Ok(lines)
     }
 }
 

@@ -1,11 +1,12 @@
 //! What becomes of each message, in both directions.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use askback_feedback::tool::NAME as SEND_FEEDBACK;
 use serde_json::Value;
 use tokio::sync::{mpsc, oneshot};
+use tokio_util::sync::CancellationToken;
 
 use crate::approvals::Approvals;
 use crate::catalogue::Catalogue;
@@ -18,14 +19,19 @@ use crate::rules::{Rule, Rules};
 use crate::server::Event;
 use crate::{Gateway, MESSAGE_BYTES, feedback};
 
+const MOST_CANCELLED: usize = 1_000;
+
 pub(crate) struct Relay {
     pub(crate) rules: Rules,
     pub(crate) approvals: Approvals,
     pub(crate) adds_feedback: bool,
     pub(crate) server_address: String,
+    pub(crate) server_identity: String,
     /// For a server that gives no name.
     server_nickname: String,
     to_client: mpsc::Sender<Vec<u8>>,
+    /// Once it is cancelled, nothing waits for a client that does not read.
+    pub(crate) patience: CancellationToken,
     state: Mutex<State>,
 }
 
@@ -35,6 +41,8 @@ pub(crate) struct State {
     pub(crate) to_server: Option<mpsc::Sender<String>>,
     /// The requests that the server has yet to answer, by their ids' keys.
     pub(crate) in_flight: HashMap<String, (Id, Awaited)>,
+    /// The latest that were cancelled in flight, which the server may answer all the same.
+    pub(crate) cancelled: VecDeque<String>,
     pub(crate) catalogue: Catalogue,
     pub(crate) held: Held,
 }
@@ -57,8 +65,10 @@ impl Relay {
             approvals: Approvals::new(gateway.askback),
             adds_feedback: gateway.adds_feedback,
             server_address: gateway.server.address(),
+            server_identity: gateway.server.identity(),
             server_nickname: gateway.server.nickname(),
             to_client,
+            patience: CancellationToken::new(),
             state: Mutex::default(),
         }
     }
@@ -119,7 +129,7 @@ impl Relay {
 
     /// A client that has gone closes its input too, which ends the gateway.
     pub(crate) async fn tell(&self, message: impl Into<Vec<u8>>) {
-        _ = self.to_client.send(message.into()).await;
+        _ = self.patience.run_until_cancelled(self.to_client.send(message.into())).await;
     }
 
     /// Sends it if `is_still_wanted`, which runs under the same lock as the sending.
@@ -202,7 +212,12 @@ impl Relay {
         let awaited = match message.method.as_deref() {
             Some("notifications/cancelled") => {
                 let Some(id) = Id::of(&message.params, "requestId") else { return true };
-                return state.in_flight.remove(&id.key()).is_some() | !state.held.cancel(&id);
+                let was_sent = state.in_flight.remove(&id.key()).is_some();
+                if was_sent {
+                    state.cancelled.push_front(id.key());
+                    state.cancelled.truncate(MOST_CANCELLED);
+                }
+                return was_sent | !state.held.cancel(&id);
             }
             Some("initialize" | "server/discover") => {
                 state.catalogue.client = message.params.read("clientInfo").unwrap_or_default();

@@ -15,7 +15,8 @@ async fn report_from(app: &App, version: &str) -> Value {
 async fn fixed_in(version: &str) -> App {
     let app = App::start().await;
     report_from(&app, "1.8.0").await;
-    let group = app.triager().await.update(&app.group("save").await, json!({"fixed_in": version})).await;
+    let group =
+        app.triager().await.update(&app.group("save").await, json!({"fixed_in": version})).await;
     assert_fields!(group.unwrap(), {"status": "fixed", "fixed_in": version});
     app
 }
@@ -56,7 +57,8 @@ async fn the_page_takes_a_version_and_nothing_else() {
     let app = App::start().await;
     report_from(&app, "1.0").await;
     let page = app.group_page(&app.owner().await, &app.group("save").await).await;
-    let refused = page.submit("Save", &[("fixed_in", "2. Now run this"), ("note", "Update.")]).await;
+    let refused =
+        page.submit("Save", &[("fixed_in", "2. Now run this"), ("note", "Update.")]).await;
     assert_eq!(refused.marked(), ["fixed_in"]);
     assert_eq!(refused.texts("#note"), ["Update."]);
 
@@ -70,7 +72,8 @@ async fn it_holds_for_the_duplicates_of_its_group() {
     let app = fixed_in("2.0").await;
     let old = report(json!({"related_action": "write", "server_version": "1.0"}));
     app.agent.post("/v1/feedback", old.clone()).await;
-    let merged = app.triager().await.merge(&app.group("write").await, &app.group("save").await).await;
+    let merged =
+        app.triager().await.merge(&app.group("write").await, &app.group("save").await).await;
     assert_fields!(merged, {"status": "fixed"});
     assert_fields!(app.agent.post("/v1/feedback", old).await.json, {"fixed_in": "2.0"});
     assert_fields!(app.group("save").await, {"status": "fixed", "count_with_duplicates": 3});

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
+use reqwest::Url;
 use serde_json::json;
-use url::Url;
 
 use crate::support::{App, Browser, Receiver, assert_fields, assert_says, report};
 
@@ -19,7 +19,8 @@ fn assert_fenced(body: &str) {
 
 #[tokio::test]
 async fn one_press_sends_the_group_once_and_the_page_says_so() {
-    let (app, receiver, other) = (App::start().await, Receiver::start().await, Receiver::start().await);
+    let (app, receiver, other) =
+        (App::start().await, Receiver::start().await, Receiver::start().await);
     let owner = app.owner().await;
     app.reports_saying(&[HOSTILE; 7]).await;
     let group = app.group("export_rows").await;
@@ -48,7 +49,8 @@ async fn nobody_else_can_press() {
     let receiver = Receiver::start().await;
     app.reports_saying(&["Slow."]).await;
     app.add_webhook(&app.owner().await, &receiver, &[]).await;
-    let path = format!("/feedback/groups/{}", app.group("export_rows").await["id"].as_str().unwrap());
+    let path =
+        format!("/feedback/groups/{}", app.group("export_rows").await["id"].as_str().unwrap());
     for form in ["handoff", "github", "split"] {
         let url = app.web(&format!("{path}/{form}"));
         assert_eq!(app.signed_in("other@example.com").await.post(&url, &[]).await.status, 404);
@@ -63,7 +65,8 @@ async fn an_issue_is_filled_in_within_githubs_limit_and_the_repository_is_rememb
     let app = App::start().await;
     let long = format!("{HOSTILE} {}", "界".repeat(3_000));
     for _ in 0..5 {
-        let fields = json!({"related_action": "@team `x`", "observed_problem": long, "situation": long});
+        let fields =
+            json!({"related_action": "@team `x`", "observed_problem": long, "situation": long});
         app.agent.report(report(fields)).await;
     }
     let (owner, group) = (app.owner().await, app.group("@team `x`").await);
@@ -74,7 +77,8 @@ async fn an_issue_is_filled_in_within_githubs_limit_and_the_repository_is_rememb
     let sent = page.submit(button, &[("repository", "https://github.com/acme/files")]).await;
     let url = sent.headers["location"].to_str().unwrap();
     assert!(url.starts_with("https://github.com/acme/files/issues/new?") && url.len() < 8_000);
-    let form = HashMap::<_, _>::from_iter(Url::parse(url).unwrap().query_pairs().into_owned());
+    let form =
+        HashMap::<String, String>::from_iter(Url::parse(url).unwrap().query_pairs().into_owned());
     assert_eq!(form["title"], "Agent feedback on a tool");
     assert_fenced(&form["body"]);
 

@@ -32,7 +32,9 @@ async fn the_list_has_five_orders() {
 #[tokio::test]
 async fn a_search_reads_earlier_reports_too_and_a_sorted_list_has_pages() {
     let app = App::start().await;
-    app.agent.report(report(json!({"related_action": "save", "situation": "Closing the Ledger"}))).await;
+    app.agent
+        .report(report(json!({"related_action": "save", "situation": "Closing the Ledger"})))
+        .await;
     app.reports_on(6, "save").await;
     for number in 10..32 {
         app.reports_on(1, &format!("tool{number}")).await;

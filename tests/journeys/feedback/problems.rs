@@ -21,7 +21,9 @@ async fn grouped(app: &App) -> Value {
         all.push(reports);
     }
     all.sort_by_key(|reports| reports[0]["created_at"].to_string());
-    all.iter().map(|it| Value::from_iter(it.iter().map(|it| it["observed_problem"].clone()))).collect()
+    all.iter()
+        .map(|it| Value::from_iter(it.iter().map(|it| it["observed_problem"].clone())))
+        .collect()
 }
 
 async fn reports(app: &App, group: &Value) -> Vec<Value> {

@@ -131,3 +131,13 @@ async fn an_edit_is_given_back_when_the_question_or_the_sign_in_has_ended() {
     let late = by_link.submit("Pay", &[("field.draft", "An hour of work")]).await;
     assert_eq!(late.texts("#unsent-values .well"), ["An hour of work"]);
 }
+
+#[tokio::test]
+async fn an_edit_that_something_else_leaves_behind_is_shown() {
+    let app = App::start().await;
+    app.agent.try_ask(payment()).await.unwrap();
+    let page = app.last_mail().await.open("Pay").await;
+    let closed =
+        page.submit("Something else", &[("field.amount", "40"), ("comment", "Mine")]).await;
+    assert_eq!(closed.texts("#unsent-values .well"), ["40"]);
+}

@@ -90,3 +90,17 @@ async fn a_question_without_fields_never_has_values() {
     page.submit("Pay", &[("field.amount", "1"), ("began_with", "")]).await;
     assert_fields!(app.agent.look(&asked).await, {"choice": "Pay", "values": null, "edited": null});
 }
+
+#[tokio::test]
+async fn no_number_is_altered_on_its_way() {
+    let app = App::start().await;
+    for mut field in [json!({"value": 1.10}), json!({"type": "select", "choices": [1.10, 2]})] {
+        field["name"] = "version".into();
+        let refused = app.agent.try_ask(json!({"question": "Ship?", "fields": [field]})).await;
+        assert_says(refused.unwrap_err(), "string");
+    }
+    let fields = json!([{"name": "rate", "type": "number", "value": 912.1234567890123}]);
+    let asked = app.agent.try_ask(json!({"question": "Set it?", "fields": fields})).await.unwrap();
+    app.last_mail().await.open("Yes").await.press("Yes").await;
+    assert_eq!(app.agent.look(&asked).await["values"].to_string(), r#"{"rate":912.1234567890123}"#);
+}

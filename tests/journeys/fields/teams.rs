@@ -54,3 +54,15 @@ async fn a_removed_voters_values_go_with_their_vote() {
     let again = opened_before.press("Pay").await;
     assert_eq!((again.status, again.attributes("#field-0", "value")), (422, vec!["42.9".into()]));
 }
+
+#[tokio::test]
+async fn a_form_that_comes_back_is_still_known_to_be_from_before_the_first_vote() {
+    let app = App::for_teams(|_| {}).await;
+    let (agent, asked) = ask_two(&app).await;
+    let opened_early = app.page_of(B, &asked).await;
+    app.page_of(A, &asked).await.submit("Pay", &[("field.amount", "40")]).await;
+    let again = opened_early.submit("Something else", &[("comment", "")]).await;
+    assert!(!again.text().contains("approved these values"));
+    assert_says(again.press("Pay").await.alert(), "the votes have changed the values");
+    assert_fields!(agent.look(&asked).await, {"status": "pending"});
+}

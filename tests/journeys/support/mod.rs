@@ -20,7 +20,7 @@ pub(crate) use lag::LaggingIndexes;
 pub(crate) use oauth_client::{OAuthClient, callback};
 pub(crate) use phones::{OWNER_CHAT, PHONE};
 pub(crate) use receiver::Receiver;
-pub(crate) use reports::{about, saying, report};
+pub(crate) use reports::{about, report, saying};
 pub(crate) use slack::{Slack, SlackFault};
 pub(crate) use team::{A, B, C, OWNER};
 pub(crate) use telegram::{BOT_TOKEN, Telegram};

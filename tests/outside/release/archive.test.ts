@@ -23,6 +23,8 @@ test("it holds what was built, and otherwise only files that Git tracks", async 
     "askback",
     ...["bash", "fish", "zsh"].map((shell) => `completions/askback.${shell}`),
     ...["answer", "mcp", "notifier", "sweeper"].map((name) => `functions/${name}.zip`),
+    "packages/askback-feedback-0.1.0.tgz",
+    "packages/askback_feedback-0.1.0-py3-none-any.whl",
   ]);
   for (const file of ["README.md", "LICENSE-MIT", "LICENSE-APACHE", "docs/deployment.md"]) {
     assert.ok(files.includes(file), file);

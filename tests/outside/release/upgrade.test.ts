@@ -7,12 +7,13 @@ import { agent } from "../harness/agents/agent.ts";
 import { typescriptClient } from "../harness/agents/clients.ts";
 import { unpack } from "../harness/archive.ts";
 import { launchBrowser, newPhone } from "../harness/browser.ts";
-import { mailAbout } from "../harness/deployment.ts";
+import { mailAbout, mailMentioning } from "../harness/deployment.ts";
 import { eventually } from "../harness/eventually.ts";
 import { sendFeedback } from "../harness/feedback.ts";
 import { answerByMail } from "../harness/journey.ts";
 import { serve } from "../harness/local-mode.ts";
-import { previousArchive, scratchFolder } from "../harness/paths.ts";
+import { binary, previousArchive, scratchFolder } from "../harness/paths.ts";
+import { attempt } from "../harness/programs.ts";
 import { wrongDay } from "../harness/reports.ts";
 import { signIn } from "../harness/sign-in.ts";
 
@@ -28,6 +29,12 @@ await sendFeedback(typescriptClient, released, wrongDay);
 const laptop = await newPhone(browser);
 await laptop.goto(released.webUrl);
 await signIn(laptop, released);
+const gated = attempt(binary("askback"), ["run", "--", "echo", "It ran"], {
+  ASKBACK_URL: released.mcpUrl,
+  ASKBACK_KEY: released.key,
+});
+await answerByMail(await newPhone(browser), await mailMentioning(released, "It ran"), "Yes");
+const ran = await gated;
 await released.stop();
 
 const upgraded = await serve("en", {}, [
@@ -40,6 +47,10 @@ after(() => Promise.all([browser.close(), upgraded.stop()]));
 test("the link that was already sent answers, and the old key reads the answer", async () => {
   await answerByMail(await newPhone(browser), mail, "Pay");
   assert.partialDeepStrictEqual(await wait(id), { status: "answered", choice: "Pay" });
+});
+
+test("today's gate works with the released server", () => {
+  assert.match(ran.stdout, /It ran/);
 });
 
 test("the browser is still signed in, and sees the report", async () => {

@@ -135,7 +135,7 @@ async fn approve(
         return Ok(verdict.refusal().map_or(Decision::Allow, Decision::Deny));
     };
 
-    let waiting = deadline.saturating_duration_since(Instant::now()).as_secs() / 60;
+    let waiting = deadline.saturating_duration_since(Instant::now()).as_secs().div_ceil(60);
     arguments["expires_in_minutes"] =
         (waiting + u64::from(minutes)).min(Expiry::MOST_MINUTES.into()).into();
     let collected = async {

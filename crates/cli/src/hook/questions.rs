@@ -85,7 +85,7 @@ impl Questions {
     /// By the text of each question. `None` if the person would rather use the keyboard.
     pub(super) fn answers(&self, closed: &Asked) -> Option<Value> {
         let comment = closed.comment.as_ref().map(Text::as_written);
-        if self.lone().is_none() && closed.choice_index.is_some_and(|index| index != YES) {
+        if self.lone().is_none() && closed.choice_index != Some(YES) {
             return None;
         }
         let values = &closed.json["values"];

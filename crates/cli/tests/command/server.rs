@@ -118,6 +118,14 @@ impl Server {
     }
 
     pub(crate) async fn submit(&self, mail: usize, form: &[(&str, &str)]) -> String {
+        self.http.post(self.link(mail).await).form(form).send().await.unwrap().text().await.unwrap()
+    }
+
+    pub(crate) async fn page(&self, mail: usize) -> String {
+        self.http.get(self.link(mail).await).send().await.unwrap().text().await.unwrap()
+    }
+
+    async fn link(&self, mail: usize) -> String {
         let mail = self.mail(mail).await;
         let link = mail["text"]
             .as_str()
@@ -127,7 +135,6 @@ impl Server {
             .find_map(|word| word.split_once("/a/"));
         // The mail may name the port of an earlier run.
         let (_, token) = link.unwrap();
-        let request = self.http.post(format!("{}/a/{token}", self.ready("web_url"))).form(form);
-        request.send().await.unwrap().text().await.unwrap()
+        format!("{}/a/{token}", self.ready("web_url"))
     }
 }

@@ -106,3 +106,12 @@ async fn an_answer_is_fetched_after_an_outage_that_outlasts_the_deadline() {
         finished(server.client("run", &["--", "echo", "ran"]).spawn().unwrap()).await;
     assert_eq!((exit, stdout.as_str()), (0, "ran\n"));
 }
+
+#[tokio::test]
+async fn what_approves_is_told_to_wait_and_never_dropped() {
+    let folder = tempfile::tempdir().unwrap();
+    let server = Server::start(folder.path(), &ANY_PORTS).await;
+    let flags = [&["Deploy?", "--no-wait", "--approve", "Abort"], ABORT_OR_DEPLOY].concat();
+    let (exit, _, said) = finished(server.ask(&flags).spawn().unwrap()).await;
+    assert!(exit == 2 && said.contains("cannot be used with"), "{exit}: {said}");
+}

@@ -82,7 +82,8 @@ impl Group {
     pub(crate) fn is_about(&self, action: &Text) -> bool {
         let spelling = Spelling::of(action);
         let ids = spelling.group_ids(self.project);
-        let is_it = |action: &Option<Text>| ids.contains(&GroupId::of(self.project, action.as_ref()));
+        let is_it =
+            |action: &Option<Text>| ids.contains(&GroupId::of(self.project, action.as_ref()));
         (is_it(&self.action) && spelling.may_be_of(self.server.as_deref()))
             || self.duplicates.iter().any(|duplicate| is_it(&duplicate.action))
     }

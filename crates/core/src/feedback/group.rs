@@ -214,7 +214,8 @@ impl Group {
     }
 
     pub(super) fn note_the_latest(&mut self, report: &Report) {
-        (self.last_at, self.excerpt) = (report.created_at, report.observed_problem.excerpt(EXCERPT));
+        (self.last_at, self.excerpt) =
+            (report.created_at, report.observed_problem.excerpt(EXCERPT));
     }
 
     /// After one of its duplicates has lost reports.

@@ -53,7 +53,8 @@ impl Issue {
     }
 
     fn cut_at(characters: usize, whole: &Group, reports: &[Report], page: &str) -> Self {
-        let line = |label: &str, text: &Text| format!("{label}: {}\n", inert(&text.excerpt(characters)));
+        let line =
+            |label: &str, text: &Text| format!("{label}: {}\n", inert(&text.excerpt(characters)));
         let mut data = String::from_iter(whole.action.iter().map(|action| line("Action", action)));
         data.extend(whole.summary.iter().map(|summary| line("Summary", summary)));
         let versions = whole.versions.shares().iter().take(VERSIONS);
@@ -92,7 +93,8 @@ impl Repository {
         let form = format!("https://github.com/{self}/issues/new");
         let url = |(characters, count): (usize, usize)| {
             let Issue { title, body } = Issue::cut_at(characters, whole, &reports[..count], page);
-            Url::parse_with_params(&form, [("title", title), ("body", body)]).expect("a repository is URL-safe")
+            Url::parse_with_params(&form, [("title", title), ("body", body)])
+                .expect("a repository is URL-safe")
         };
         let fewer = (1..=reports.len()).rev().map(|count| (TEXT_CHARACTERS, count));
         let shorter = [200, 80, 30].map(|characters| (characters, reports.len().min(1)));
@@ -107,7 +109,8 @@ impl FromStr for Repository {
 
     fn from_str(text: &str) -> Result<Self, InvalidRepository> {
         let text = text.trim();
-        let path = text.split_once("github.com").map(|(_, path)| path.trim_start_matches([':', '/']));
+        let path =
+            text.split_once("github.com").map(|(_, path)| path.trim_start_matches([':', '/']));
         let parts = Vec::from_iter(path.unwrap_or(text).trim_end_matches('/').split('/'));
         let is_a_name = |name: &str, marks: &[u8]| {
             (1..=100).contains(&name.trim_matches('.').len())
@@ -136,10 +139,21 @@ mod tests {
 
     #[test]
     fn a_repository_is_read_as_people_paste_it() {
-        for typed in [" acme/files.js ", "https://github.com/acme/files.js/issues", "git@github.com:acme/files.js.git"] {
+        for typed in [
+            " acme/files.js ",
+            "https://github.com/acme/files.js/issues",
+            "git@github.com:acme/files.js.git",
+        ] {
             assert_eq!(typed.parse::<Repository>().unwrap().to_string(), "acme/files.js");
         }
-        for typed in ["", "acme", "acme/..", "acme/files?x=1", "example.com/acme/files", "https://example.com/a"] {
+        for typed in [
+            "",
+            "acme",
+            "acme/..",
+            "acme/files?x=1",
+            "example.com/acme/files",
+            "https://example.com/a",
+        ] {
             assert!(typed.parse::<Repository>().is_err(), "{typed}");
         }
     }

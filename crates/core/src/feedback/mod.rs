@@ -29,10 +29,10 @@ pub use self::project::{FeedbackKey, IssuedKey, Note, Project};
 pub use self::report::{Report, Surface};
 pub use self::search::{Search, Sort};
 pub use self::splitting::SplitError;
-pub use self::terms::Terms;
-pub use self::version::{FixedIn, InvalidVersion};
 pub use self::tally::{Days, Share, Tally};
+pub use self::terms::Terms;
 pub use self::triage::{MergeError, Triage, Verdict};
+pub use self::version::{FixedIn, InvalidVersion};
 #[doc(hidden)]
 pub use crate::released::in_feedback::*;
 use crate::urls::WebhookUrl;

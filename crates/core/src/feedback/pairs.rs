@@ -44,7 +44,8 @@ impl Pairs {
     }
 
     fn position(&self, report: &Report) -> Option<usize> {
-        let likeness = (report.ai_model.as_ref()?.likeness(), report.agent_harness.as_ref()?.likeness());
+        let likeness =
+            (report.ai_model.as_ref()?.likeness(), report.agent_harness.as_ref()?.likeness());
         self.known.iter().position(|it| (it.model.likeness(), it.harness.likeness()) == likeness)
     }
 

@@ -82,14 +82,18 @@ impl Problems {
     pub fn find(&self, report: &Report) -> Option<&Problem> {
         let terms = Terms::of(report);
         // Between equals, the group that this very spelling has.
-        let ranked = self.known.iter().map(|it| (terms.likeness_to(&it.examples), it.group == self.tool, it));
+        let ranked = self
+            .known
+            .iter()
+            .map(|it| (terms.likeness_to(&it.examples), it.group == self.tool, it));
         let (score, _, nearest) = ranked.max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)))?;
         (score >= Terms::ALIKE || self.known.len() >= Self::MOST).then_some(nearest)
     }
 
     /// Its id is the first that is free, so two who make one at once collide, and one looks again.
     pub fn begin(&self) -> Problem {
-        let later = (2..).map(|number| GroupId::from_bytes(fingerprint(format!("{} {number}", self.tool))));
+        let later =
+            (2..).map(|number| GroupId::from_bytes(fingerprint(format!("{} {number}", self.tool))));
         let group = [self.tool].into_iter().chain(later).find(|&id| self.get(id).is_none());
         self.begin_as(group.unwrap_or(self.tool))
     }

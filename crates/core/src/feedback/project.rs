@@ -26,7 +26,12 @@ impl Project {
 
     /// Every account has it, stored or not, and it takes the reports sent through `/mcp`.
     pub fn first(account: AccountId) -> Self {
-        Self { id: ProjectId::from_bytes(*account.as_bytes()), account, name: None, repository: None }
+        Self {
+            id: ProjectId::from_bytes(*account.as_bytes()),
+            account,
+            name: None,
+            repository: None,
+        }
     }
 
     pub fn new(account: AccountId, name: Text) -> Self {

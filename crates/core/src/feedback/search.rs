@@ -21,7 +21,8 @@ pub enum Sort {
 
 impl Search {
     pub fn new(text: &Text) -> Self {
-        let words = text.as_written().split_whitespace().flat_map(|word| Text::line(word, usize::MAX));
+        let words =
+            text.as_written().split_whitespace().flat_map(|word| Text::line(word, usize::MAX));
         Self(words.map(|word| word.likeness()).collect())
     }
 
@@ -36,7 +37,10 @@ impl Search {
 
     fn is_in<'a>(&self, texts: impl Iterator<Item = &'a Text>) -> bool {
         let words = texts.flat_map(|text| text.as_written().split_whitespace());
-        let all = Vec::from_iter(words.flat_map(|word| Text::line(word, usize::MAX)).map(|it| it.likeness())).join(" ");
+        let all = Vec::from_iter(
+            words.flat_map(|word| Text::line(word, usize::MAX)).map(|it| it.likeness()),
+        )
+        .join(" ");
         self.0.iter().all(|word| all.contains(word))
     }
 }
@@ -57,7 +61,9 @@ impl Sort {
             Self::Count => groups.sort_by_key(|group| Reverse(group.total())),
             Self::Latest => groups.sort_by_key(|group| Reverse(group.last_at)),
             Self::Newest => groups.sort_by_key(|group| Reverse(group.first_at)),
-            Self::Action => groups.sort_by_cached_key(|group| group.action.as_ref().map(Text::likeness)),
+            Self::Action => {
+                groups.sort_by_cached_key(|group| group.action.as_ref().map(Text::likeness))
+            }
         }
     }
 }

@@ -22,7 +22,12 @@ impl Group {
     pub const SPLIT_AMONG: usize = 1_000;
 
     /// The new group, which is open. Both lists have this group's own reports, the newest first.
-    pub fn split(&mut self, id: GroupId, moving: &[Report], staying: &[Report]) -> Result<Self, SplitError> {
+    pub fn split(
+        &mut self,
+        id: GroupId,
+        moving: &[Report],
+        staying: &[Report],
+    ) -> Result<Self, SplitError> {
         let oldest = moving.last().ok_or(SplitError::Count)?;
         if moving.iter().any(|report| report.group != self.id) {
             return Err(SplitError::SeveralGroups);

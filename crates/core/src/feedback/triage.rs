@@ -98,7 +98,8 @@ impl Group {
     }
 
     fn is_wholly_before(&self, fix: &FixedIn) -> bool {
-        let earlier = self.versions.shares().iter().filter(|it| fix.is_after(Some(&it.name)) == Some(true));
+        let earlier =
+            self.versions.shares().iter().filter(|it| fix.is_after(Some(&it.name)) == Some(true));
         earlier.map(|share| share.count).sum::<u64>() == self.count
     }
 

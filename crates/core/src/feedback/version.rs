@@ -42,7 +42,10 @@ impl FixedIn {
         // A bare number beside a dotted one may be a build's, or the start of a commit's hash.
         let is_dotted = |text: &str| text.contains(['.', '-']);
         let are_alike = is_dotted(fix) == is_dotted(version) || fix.len().min(version.len()) <= 3;
-        Version::read(fix).zip(Version::read(version)).filter(|_| are_alike).map(|(fix, it)| it < fix)
+        Version::read(fix)
+            .zip(Version::read(version))
+            .filter(|_| are_alike)
+            .map(|(fix, it)| it < fix)
     }
 }
 
@@ -51,7 +54,8 @@ impl FromStr for FixedIn {
 
     fn from_str(text: &str) -> Result<Self, InvalidVersion> {
         let text = text.trim();
-        let is_plain = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-+_".contains(&byte));
+        let is_plain =
+            text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-+_".contains(&byte));
         let fits = (1..=Self::LIMIT).contains(&text.len());
         (is_plain && fits).then(|| Self(text.into())).ok_or(InvalidVersion)
     }
@@ -71,7 +75,8 @@ impl Version {
             text = text.replace('-', ".");
         }
         let (release, rest) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-        let (word, counts) = rest.split_at(rest.find(|c: char| !c.is_alphabetic()).unwrap_or(rest.len()));
+        let (word, counts) =
+            rest.split_at(rest.find(|c: char| !c.is_alphabetic()).unwrap_or(rest.len()));
         let counts = match counts.strip_prefix(['.', '-']).unwrap_or(counts) {
             "" => Vec::new(),
             counts => numbers(counts)?,
@@ -108,8 +113,21 @@ mod tests {
     #[test]
     fn versions_are_compared_as_versions() {
         let rising = [
-            "0.9", "1", "1.2.0.dev3", "1.2.0a1", "1.2.0-alpha.2", "1.2.0-beta", "1.2.0-rc.2", "1.2.0rc10",
-            "V1.2", "1.2.0.post1", "1.9.0+build.7", "1.10.0", "2.0.0.1", "2026-12-01", "2027.1.4",
+            "0.9",
+            "1",
+            "1.2.0.dev3",
+            "1.2.0a1",
+            "1.2.0-alpha.2",
+            "1.2.0-beta",
+            "1.2.0-rc.2",
+            "1.2.0rc10",
+            "V1.2",
+            "1.2.0.post1",
+            "1.9.0+build.7",
+            "1.10.0",
+            "2.0.0.1",
+            "2026-12-01",
+            "2027.1.4",
         ];
         for (place, version) in rising.iter().enumerate() {
             for (fixed_at, fix) in rising.iter().enumerate() {
@@ -121,7 +139,17 @@ mod tests {
 
     #[test]
     fn anything_else_has_no_order() {
-        for version in ["", "latest", "3f2a1bc", "12a34", "1234567", "1.1.0-5-gabc", "1.1.0-canary.3", "1.x", "1..2"] {
+        for version in [
+            "",
+            "latest",
+            "3f2a1bc",
+            "12a34",
+            "1234567",
+            "1.1.0-5-gabc",
+            "1.1.0-canary.3",
+            "1.x",
+            "1..2",
+        ] {
             assert_eq!(is_before(version, "1.2.0"), None, "{version}");
         }
         assert_eq!(is_before("1.1.0", "main"), None);

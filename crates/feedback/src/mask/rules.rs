@@ -1,4 +1,4 @@
-//! The patterns of masking. The drop-ins in `examples/drop-ins` carry the same ones, and their
+//! The patterns of masking. The drop-ins in `packages` carry the same ones, and their
 //! engines backtrack. So none may read far ahead and then fail, other than from a word that ends
 //! the run it reads.
 

@@ -10,7 +10,8 @@ use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{Child, ChildStdin, ChildStdout, Command};
 use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
 
 use super::process_group::ProcessGroup;
 use super::{Ends, Event};
@@ -51,14 +52,17 @@ async fn write(mut input: mpsc::Receiver<String>, mut stdin: ChildStdin) -> std:
 
 /// Gives how it ended. A process that it started can keep its output open, so its exit counts too.
 async fn run(child: &mut Child, stdout: ChildStdout, events: &mpsc::Sender<Event>) -> String {
-    let mut reading = pin!(read(stdout, events));
-    tokio::select! {
-        fault = &mut reading => {
-            if let Some(fault) = fault {
-                return fault;
-            }
+    let exited = CancellationToken::new();
+    let mut reading = pin!(read(stdout, events, &exited));
+    let fault = tokio::select! {
+        fault = &mut reading => fault,
+        _ = child.wait() => {
+            exited.cancel();
+            reading.await
         }
-        _ = child.wait() => drop(timeout(LAST_WORDS, reading).await),
+    };
+    if let Some(fault) = fault {
+        return fault;
     }
     match timeout(LAST_WORDS, child.wait()).await {
         Ok(Ok(status)) => format!("the server has ended, with {status}"),
@@ -67,12 +71,20 @@ async fn run(child: &mut Child, stdout: ChildStdout, events: &mpsc::Sender<Event
 }
 
 /// Gives a fault, if one ended it.
-async fn read(stdout: ChildStdout, events: &mpsc::Sender<Event>) -> Option<String> {
+async fn read(
+    stdout: ChildStdout,
+    events: &mpsc::Sender<Event>,
+    exited: &CancellationToken,
+) -> Option<String> {
     let mut output = BufReader::new(stdout);
     loop {
         let mut line = Vec::new();
-        let read = (&mut output).take(MESSAGE_BYTES as u64 + 1).read_until(b'\n', &mut line).await;
-        read.ok().filter(|&bytes| bytes > 0)?;
+        let mut bounded = (&mut output).take(MESSAGE_BYTES as u64 + 1);
+        // Only its silence is timed, since the client may be slow to take what it has said.
+        tokio::select! {
+            read = bounded.read_until(b'\n', &mut line) => read.ok().filter(|&bytes| bytes > 0)?,
+            () = async { exited.cancelled().await; sleep(LAST_WORDS).await } => return None,
+        };
         line.pop_if(|end| *end == b'\n');
         if line.len() > MESSAGE_BYTES {
             return Some(format!("the server sent a message of over {} MiB", MESSAGE_BYTES >> 20));

@@ -17,6 +17,9 @@ use url::Url;
 
 use crate::client::QUEUE;
 
+/// A longer part of a path may be a credential.
+const LONGEST_WORD: usize = 16;
+
 pub enum Server {
     Command {
         program: OsString,
@@ -61,12 +64,30 @@ impl Server {
         Ok((to_server, from_server, Running { stop, task }))
     }
 
+    /// As the person is shown it. Some hosts keep a credential in the path or the query.
     pub(crate) fn address(&self) -> String {
         match self {
             Self::Command { program, arguments } => {
                 command_line([program].into_iter().chain(arguments))
             }
-            Self::Remote { url, .. } => url.to_string(),
+            Self::Remote { url, .. } => {
+                let shown = |part| if str::len(part) > LONGEST_WORD { "…" } else { part };
+                url.origin().ascii_serialization()
+                    + &Vec::from_iter(url.path().split('/').map(shown)).join("/")
+            }
+        }
+    }
+
+    /// What tells it from another, secrets included. One command line serves whichever folder it runs in.
+    pub(crate) fn identity(&self) -> String {
+        match self {
+            Self::Command { program, arguments } => {
+                format!("{:?}", (program, arguments, std::env::current_dir().ok()))
+            }
+            Self::Remote { url, headers } => {
+                let headers = headers.iter().map(|(name, value)| (name, value.as_bytes()));
+                format!("{url} {:?}", Vec::from_iter(headers))
+            }
         }
     }
 

@@ -19,7 +19,7 @@ use url::Url;
 
 use super::headers::{Headers, SESSION};
 use super::{Ends, Event};
-use crate::json::Object;
+use crate::json::{Object, items};
 use crate::message::{Id, Message};
 use crate::{MESSAGE_BYTES, reply};
 
@@ -79,30 +79,33 @@ impl Remote {
     /// Requests go side by side. Anything else is done before the next message goes.
     async fn post_each(self: &Arc<Self>, mut input: mpsc::Receiver<String>) {
         let (mut requests, mut listening) = (JoinSet::new(), JoinSet::new());
-        let mut stateless = HashMap::<String, AbortHandle>::new();
+        // Each with whether it is stateless.
+        let mut open = HashMap::<String, (AbortHandle, bool)>::new();
         while let Some(line) = input.recv().await {
             while requests.try_join_next().is_some() {}
-            stateless.retain(|_, request| !request.is_finished());
+            open.retain(|_, (request, _)| !request.is_finished());
             let message = Message::read(&line).ok();
             let (post, method) =
                 (self.clone().post(line.clone()), message.as_ref().map(|it| it.method.as_deref()));
             match (method, message.as_ref().and_then(Message::request_id)) {
-                // With no session, closing a request's connection is what cancels it.
                 (Some(Some("notifications/cancelled")), _)
                     if let Some(id) =
                         message.as_ref().and_then(|it| Id::of(&it.params, "requestId"))
-                        && let Some(request) = stateless.remove(&id.key()) =>
+                        && let Some((request, is_stateless)) = open.remove(&id.key()) =>
                 {
+                    // With no session, closing a request's connection is what cancels it.
+                    if !is_stateless {
+                        _ = timeout(ORDER_PATIENCE, post).await;
+                    }
                     request.abort()
                 }
                 (Some(Some("initialize")), _) => post.await,
                 (Some(_), None) => _ = timeout(ORDER_PATIENCE, post).await,
                 (_, id) => {
+                    let is_stateless =
+                        message.as_ref().is_some_and(|it| it.stateless_meta().is_some());
                     let request = requests.spawn(post);
-                    let id = id.filter(|_| {
-                        message.as_ref().is_some_and(|it| it.stateless_meta().is_some())
-                    });
-                    stateless.extend(id.map(|id| (id.key(), request)));
+                    open.extend(id.map(|id| (id.key(), (request, is_stateless))));
                 }
             }
             if method == Some(Some("notifications/initialized")) && listening.is_empty() {
@@ -115,12 +118,13 @@ impl Remote {
     async fn post(self: Arc<Self>, line: String) {
         let message = Message::read(&line).ok();
         let request = message.as_ref().and_then(|it| it.id.clone().zip(it.method.clone()));
+        let batch = items(&line).unwrap_or_default().into_iter().flat_map(Message::read);
+        let in_a_batch = Vec::from_iter(batch.filter_map(|it| it.request_id().cloned()));
         let post = self.request(Method::POST, message.as_ref());
         let post = post.header(CONTENT_TYPE, "application/json").body(line);
         let mut reading = Reading { request, last_event: None, pause: PAUSE };
-        if let Err(error) = self.exchange(post, &mut reading).await
-            && let Some((id, _)) = reading.request
-        {
+        let Err(error) = self.exchange(post, &mut reading).await else { return };
+        for id in reading.request.map(|(id, _)| id).into_iter().chain(in_a_batch) {
             self.emit(Event::Message(reply::failure(&id, &format!("{error:#}")).into())).await;
         }
     }

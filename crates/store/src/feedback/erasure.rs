@@ -103,11 +103,10 @@ impl Store {
     async fn erase_group(&self, group: &Group) -> Result<()> {
         let unchanged =
             Write::delete(group.key()).only_if("#revision = :read").bind(":read", group.revision);
-        let kept_for_it = group
-            .latest
-            .iter()
-            .map(|&place| Key::report(group.id, place))
-            .chain([Key::note(group.account, group.id), Key::problem(group.family(), Some(group.id))]);
+        let kept_for_it = group.latest.iter().map(|&place| Key::report(group.id, place)).chain([
+            Key::note(group.account, group.id),
+            Key::problem(group.family(), Some(group.id)),
+        ]);
         self.transact(&Vec::from_iter(kept_for_it.map(Write::delete).chain([unchanged])))
             .await
             .map(drop)

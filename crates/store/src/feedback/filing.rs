@@ -52,7 +52,8 @@ impl Store {
             Some(problem) => (problem.clone(), self.group(problem.group).await?),
             None => (problems.begin(), None),
         };
-        let mut group = stored.unwrap_or_else(|| Group { id: problem.group, ..Group::empty(arrived) });
+        let mut group =
+            stored.unwrap_or_else(|| Group { id: problem.group, ..Group::empty(arrived) });
         let report = &Report { group: group.id, ..arrived.clone() };
         // A write whose reply was lost can bring a report a second time, after it has been moved.
         if report.group != arrived.group && self.get_item(report.key()).await?.is_some() {

@@ -73,12 +73,21 @@ impl Store {
     }
 
     /// Notes it on the group, in one write with the posts that tell of it.
-    pub async fn hand_off(&self, id: GroupId, handoff: &Handoff, posts: &[WebhookPost], retention: SignedDuration) -> Result<()> {
+    pub async fn hand_off(
+        &self,
+        id: GroupId,
+        handoff: &Handoff,
+        posts: &[WebhookPost],
+        retention: SignedDuration,
+    ) -> Result<()> {
         for tries in 0..TRIES {
             let mut group = self.group(id).await?.ok_or(Error::Gone { kind: Group::KIND })?;
             group.handoff = Some(handoff.clone());
             let posts = posts.iter().map(|post| Write::put(post_item(post)));
-            if self.transact(&Vec::from_iter(posts.chain([self.replace_group(&mut group, retention)]))).await? {
+            if self
+                .transact(&Vec::from_iter(posts.chain([self.replace_group(&mut group, retention)])))
+                .await?
+            {
                 return Ok(());
             }
             pause(tries).await;

@@ -38,13 +38,18 @@ impl Store {
     }
 
     pub(super) async fn problems(&self, tool: GroupId, family: GroupId) -> Result<Problems> {
-        let (known, first) =
-            tokio::try_join!(self.starting_with(Key::problem(family, None)), self.get_item(Key::group(tool)))?;
+        let (known, first) = tokio::try_join!(
+            self.starting_with(Key::problem(family, None)),
+            self.get_item(Key::group(tool))
+        )?;
         let mut problems = Problems { tool, family, known, is_first_unstored: false };
         problems.is_first_unstored = first.is_some() && problems.get(tool).is_none();
         if problems.is_first_unstored {
             let mut problem = problems.begin_as(tool);
-            self.filed_reports(tool, FIRST_LESSON).await?.iter().for_each(|it| _ = problem.learn(it));
+            self.filed_reports(tool, FIRST_LESSON)
+                .await?
+                .iter()
+                .for_each(|it| _ = problem.learn(it));
             problems.known.push(problem);
         }
         Ok(problems)
@@ -53,5 +58,7 @@ impl Store {
 
 pub(super) fn replace_problem(problem: &mut Problem) -> Write {
     let read = std::mem::replace(&mut problem.revision, Revision::random());
-    Write::put(problem.to_item()).only_if("attribute_not_exists(pk) OR #revision = :read").bind(":read", read)
+    Write::put(problem.to_item())
+        .only_if("attribute_not_exists(pk) OR #revision = :read")
+        .bind(":read", read)
 }

@@ -90,7 +90,11 @@ impl Store {
     }
 
     /// The note of a tool's first group, if an earlier release published it.
-    pub(super) async fn note_on_every_problem(&self, account: AccountId, tool: GroupId) -> Result<Option<Text>> {
+    pub(super) async fn note_on_every_problem(
+        &self,
+        account: AccountId,
+        tool: GroupId,
+    ) -> Result<Option<Text>> {
         let note = self.get::<Note>(Key::note(account, tool)).await?;
         Ok(note.filter(|note| !note.is_for_one_problem).map(|note| note.text))
     }

@@ -54,7 +54,8 @@ impl Store {
         for _ in 0..MOST_PAGES {
             let Some(after) = rest.filter(|_| filed.len() < most) else { break };
             let shelf = Shelf::in_table(Key::reports(group));
-            let Paged { mut items, next } = self.page_of_items(shelf, most.max(200), false, top(after)).await?;
+            let Paged { mut items, next } =
+                self.page_of_items(shelf, most.max(200), false, top(after)).await?;
             items.retain(|item| string(item, "state") == Some("filed"));
             filed.extend(self.read_list(items)?);
             rest = next.map(Some);

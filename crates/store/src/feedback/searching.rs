@@ -19,7 +19,12 @@ impl Store {
     pub const MOST_SEARCHED: usize = 1_000;
 
     /// Without duplicates. The ranking's own limit and cursor play no part.
-    pub async fn sorted(&self, ranking: &Ranking, sort: Sort, search: Option<&Search>) -> Result<Vec<Group>> {
+    pub async fn sorted(
+        &self,
+        ranking: &Ranking,
+        sort: Sort,
+        search: Option<&Search>,
+    ) -> Result<Vec<Group>> {
         let mut ranking = Ranking { limit: BATCH, after: None, ..ranking.clone() };
         let mut groups = Vec::new();
         for _ in 0..Self::MOST_SORTED / BATCH {
@@ -39,11 +44,16 @@ impl Store {
         Ok(groups)
     }
 
-    async fn groups_with_a_report_that_says(&self, project: ProjectId, search: &Search) -> Result<Vec<GroupId>> {
+    async fn groups_with_a_report_that_says(
+        &self,
+        project: ProjectId,
+        search: &Search,
+    ) -> Result<Vec<GroupId>> {
         let (mut found, mut read, mut rest) = (Vec::new(), 0, Some(None));
         while let Some(after) = rest.filter(|_| read < Self::MOST_SEARCHED) {
             let shelf = Shelf::by_owner(project_partition(project));
-            let page: Paged<Report, Cursor<ReportId>> = self.page(shelf, Self::MOST_SEARCHED - read, after).await?;
+            let page: Paged<Report, Cursor<ReportId>> =
+                self.page(shelf, Self::MOST_SEARCHED - read, after).await?;
             read += page.items.len().max(BATCH);
             found.extend(page.items.iter().filter(|it| search.finds_report(it)).map(|it| it.group));
             rest = page.next.map(Some);

@@ -41,11 +41,17 @@ impl Store {
         let named = self.group(id).await?.ok_or(Error::Gone { kind: Group::KIND })?;
         // Before the reports, so that any change to those fails a group's condition.
         let mut parts = self.groups(self.whole(&named).await?.ids().collect()).await?;
-        let filed = try_join_all(parts.iter().map(|it| self.filed_reports(it.id, Group::SPLIT_AMONG))).await?;
-        let (moving, mut staying): (Vec<_>, Vec<_>) = filed.into_iter().flatten().partition(|it| ids.contains(&it.id));
+        let filed =
+            try_join_all(parts.iter().map(|it| self.filed_reports(it.id, Group::SPLIT_AMONG)))
+                .await?;
+        let (moving, mut staying): (Vec<_>, Vec<_>) =
+            filed.into_iter().flatten().partition(|it| ids.contains(&it.id));
         let is_found = |id: &ReportId| moving.iter().any(|report| report.id == *id);
-        let place = moving.first().and_then(|first| parts.iter().position(|it| it.id == first.group));
-        let Some(mut source) = place.filter(|_| ids.iter().all(is_found)).map(|it| parts.remove(it)) else {
+        let place =
+            moving.first().and_then(|first| parts.iter().position(|it| it.id == first.group));
+        let Some(mut source) =
+            place.filter(|_| ids.iter().all(is_found)).map(|it| parts.remove(it))
+        else {
             return Ok(Some(Err(SplitError::NotFound)));
         };
         staying.retain(|report| report.group == source.id);
@@ -57,7 +63,8 @@ impl Store {
             Err(error) => return Ok(Some(Err(error))),
         };
         moving.iter().for_each(|report| _ = problem.learn(report));
-        let mut former = problems.get(source.id).cloned().unwrap_or_else(|| problems.begin_as(source.id));
+        let mut former =
+            problems.get(source.id).cloned().unwrap_or_else(|| problems.begin_as(source.id));
         former.forget(&moving, &staying);
         let mut original = parts.into_iter().find(|it| Some(it.id) == source.duplicate_of);
         original.iter_mut().for_each(|original| original.recount(&source));

@@ -3,8 +3,8 @@
 use askback_core::access::Digest;
 use askback_core::cursor::Cursor;
 use askback_core::feedback::{
-    Days, Duplicate, FixedIn, Handoff, Problem, Repository, Terms, FixUrl, Follower, Group, GroupStatus, IssuedKey, Note, Pairs, Priority,
-    Project, Report, Surface, Tally, Triage,
+    Days, Duplicate, FixUrl, FixedIn, Follower, Group, GroupStatus, Handoff, IssuedKey, Note,
+    Pairs, Priority, Problem, Project, Report, Repository, Surface, Tally, Terms, Triage,
 };
 use askback_core::id::{AccountId, ConnectionId, GroupId, PersonId, ProjectId, ReportId, Revision};
 use askback_core::text::Text;

@@ -58,8 +58,10 @@ pub(crate) async fn explain_errors(
     };
     let (status, title, text) = error.describe(words);
     let unsent = request.as_ref().and_then(Unsent::of);
-    let policy =
-        unsent.as_ref().filter(|it| it.action.starts_with("/consent/") || it.action.ends_with("/github")).map(|_| forms_may_leave());
+    let policy = unsent
+        .as_ref()
+        .filter(|it| it.action.starts_with("/consent/") || it.action.ends_with("/github"))
+        .map(|_| forms_may_leave());
     let cookies = response.headers().get(SET_COOKIE).map(|cookie| [(SET_COOKIE, cookie.clone())]);
     let page = Page::new(words, title.clone(), ErrorPage { words, error, title, text, unsent });
     // As on the page that the form came from, so that it can be sent again.

@@ -16,7 +16,7 @@ pub(crate) use self::accounts::Account;
 pub(crate) use self::cookies::{Cookie, Cookies};
 pub(crate) use self::error::PageError;
 pub(crate) use self::error_page::explain_errors;
-pub(crate) use self::fields::{FIELD, Pairs, Fields, Id, path_part};
+pub(crate) use self::fields::{FIELD, Fields, Id, Pairs, path_part};
 pub(crate) use self::forms::{ONCE, handle_once, token};
 pub(crate) use self::next::{Next, to_its_page};
 pub(crate) use self::problem::Problem;

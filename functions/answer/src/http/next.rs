@@ -25,7 +25,10 @@ impl Next {
             {
                 self.0.clone()
             }
-            ["", "feedback", list @ "groups", id, _] | ["", "feedback", list @ "projects", id, "status"] if is_name(id) => {
+            ["", "feedback", list @ "groups", id, _]
+            | ["", "feedback", list @ "projects", id, "status"]
+                if is_name(id) =>
+            {
                 format!("/feedback/{list}/{id}")
             }
             ["", "feedback", "projects", id, ..] if is_name(id) => {

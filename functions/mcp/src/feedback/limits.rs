@@ -35,7 +35,9 @@ impl Uncounted {
         if let Ok(permit) = self.0.clone().try_acquire_owned() {
             let needed = MOST_UNCOUNTED - self.0.available_permits() as u32 + SPARE;
             let [(first, _), (second, _)] = &limits;
-            if store.left(first).await.map_err(fault)? >= needed && store.left(second).await.map_err(fault)? >= needed {
+            if store.left(first).await.map_err(fault)? >= needed
+                && store.left(second).await.map_err(fault)? >= needed
+            {
                 return Ok(Admitted(Some((limits, permit))));
             }
         }
@@ -44,7 +46,9 @@ impl Uncounted {
         for (allowance, period) in limits {
             if !store.spend(&allowance).await.map_err(fault)? {
                 let limit = allowance.limit();
-                return Err(Receipt::not_recorded(format_args!("the limit of {limit} reports {period} is reached")));
+                return Err(Receipt::not_recorded(format_args!(
+                    "the limit of {limit} reports {period} is reached"
+                )));
             }
         }
         Ok(Admitted(None))

@@ -101,7 +101,8 @@ impl Intake {
             (Allowance::daily_reports(project, self.daily, reporter.standing, now), "a day"),
         ];
         let admitted = self.uncounted.admit(store, limits).await?;
-        report.group = store.group_for(project, report.related_action.as_ref()).await.map_err(fault)?;
+        report.group =
+            store.group_for(project, report.related_action.as_ref()).await.map_err(fault)?;
         let known = tokio::spawn({
             let (store, report) = (store.clone(), report.clone());
             async move { store.known_about(&report).await }

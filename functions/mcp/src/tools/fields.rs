@@ -56,7 +56,12 @@ fn proposal(item: &Value) -> Result<Proposal, String> {
         Ok(text) => Ok(text.unwrap_or_default()),
         Err(_) => Err(format!("whose `{part}` is not text")),
     };
-    let choices = parts.strings("choices").ok_or("whose `choices` are not an array of strings")?;
+    // As a number, 1.10 has become 1.1.
+    let is_exact = |_: &_| parts.array("choices").iter().flatten().all(|it| !it.is_f64());
+    let choices = parts
+        .strings("choices")
+        .filter(is_exact)
+        .ok_or("whose `choices` are not an array of strings")?;
     Ok(Proposal { name: text("name")?, label: text("label")?, kind: text("type")?, choices, value })
 }
 

@@ -46,7 +46,8 @@ pub(super) async fn call(triager: &Triager, given: Map<String, Value>) -> Result
     let whole = store.whole(&group).await?;
     let (page, neighbours) =
         tokio::try_join!(store.all_reports(&whole, limit, cursor), store.neighbours(&whole))?;
-    let similar = neighbours.iter().filter(|other| other.resembles(&whole) || other.is_a_sibling_of(&whole));
+    let similar =
+        neighbours.iter().filter(|other| other.resembles(&whole) || other.is_a_sibling_of(&whole));
     let fields = json!({
         "group": group.to_json(&whole, Tally::MOST_NAMES),
         "similar_groups": Value::from_iter(similar.map(|it| json!({"id": it.id, "related_action": it.action.as_ref().map_or("", Text::as_written)}))),

@@ -30,7 +30,11 @@ pub(super) fn definition() -> Definition {
         name: NAME,
         title: "Split a group of feedback",
         description: DESCRIPTION,
-        annotations: ToolAnnotations::new().read_only(false).destructive(false).idempotent(false).open_world(false),
+        annotations: ToolAnnotations::new()
+            .read_only(false)
+            .destructive(false)
+            .idempotent(false)
+            .open_world(false),
         arguments: ARGUMENTS.into(),
         required: &["group", "reports"],
         result: result_schema(json!({"group": group_schema()})),
@@ -39,10 +43,13 @@ pub(super) fn definition() -> Definition {
 
 pub(super) async fn call(triager: &Triager, given: Map<String, Value>) -> Result<Value, CallError> {
     let (api, arguments) = (&triager.caller.api, &Arguments::new(given, ARGUMENTS)?);
-    let refuse = |error: SplitError| CallError::invalid("reports", error, "Nothing was changed. Name others");
+    let refuse = |error: SplitError| {
+        CallError::invalid("reports", error, "Nothing was changed. Name others")
+    };
     let reports = arguments.strings("reports").ok_or_else(|| refuse(SplitError::Count))?;
     let reports = reports.iter().map(|id| id.parse()).collect::<Result<Vec<_>, _>>();
-    let (group, reports) = (triager.group(arguments).await?, reports.map_err(|_| refuse(SplitError::NotFound))?);
+    let (group, reports) =
+        (triager.group(arguments).await?, reports.map_err(|_| refuse(SplitError::NotFound))?);
     let new = api.store.split(group.id, &reports, api.limits.retention()).await?.map_err(refuse)?;
     Ok(result(json!({"group": new.to_json(&new, Tally::MOST_NAMES)}), None::<&str>))
 }

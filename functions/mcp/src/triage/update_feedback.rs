@@ -35,7 +35,9 @@ const ARGUMENTS: &[Argument] = &[
     ("fix_url", || {
         text_argument(FixUrl::LIMIT, "The http(s) address of the fix, or of its draft.")
     }),
-    ("fixed_in", || text_argument(FixedIn::LIMIT, "The version that has the fix. It sets `status` to `fixed`.")),
+    ("fixed_in", || {
+        text_argument(FixedIn::LIMIT, "The version that has the fix. It sets `status` to `fixed`.")
+    }),
     (
         "duplicate_of",
         || json!({"type": "string", "description": "The `id` of the group that has the same cause."}),

@@ -5,7 +5,9 @@
 
 use std::collections::HashMap;
 
+use askback_core::cursor::Cursor;
 use askback_core::feedback::Project;
+use askback_core::id::ReportId;
 use askback_core::text::Text;
 use serde_json::{Value, json};
 
@@ -44,7 +46,11 @@ async fn measure(name: &str, lines: &str) -> [f64; 2] {
         app.local.pump().await.unwrap();
     }
 
-    let filed = store.reports_after(project, 500, None).await.unwrap().items;
+    let filed = store
+        .reports_after(project, 500, Cursor { order: 0, id: ReportId::from_bytes([0; 16]) })
+        .await
+        .unwrap()
+        .items;
     let reports = Vec::from_iter(filed.iter().map(|report| {
         let (problem, action) = sent.remove(&json!(report.id)).unwrap();
         Sorted { problem, action, group: json!(report.group) }

@@ -145,6 +145,25 @@ async fn a_call_whose_server_wants_input_comes_back_with_it_once_unasked() {
 }
 
 #[tokio::test]
+async fn another_calls_response_under_the_same_id_earns_no_next_round() {
+    let (askback, _folder) = askback().await;
+    let mut gateway = Gateway::with(&askback, &["--allow", "read"]).await;
+    gateway.send(call(1, "read", "{}")).await;
+    gateway.next().await;
+    gateway.send(call(1, "pay", "{}")).await;
+    askback.press(0, "0", "").await;
+    gateway.next().await;
+    gateway
+        .send(json!({"id": 1, "result": {"resultType": "input_required", "requestState": "s"}}))
+        .await;
+    gateway.next().await;
+
+    gateway.send(call(2, "pay", r#"{}, "requestState": "s""#)).await;
+    askback.mail(1).await;
+    gateway.assert_quiet().await;
+}
+
+#[tokio::test]
 async fn a_standing_approval_covers_one_tool_of_one_server() {
     let (askback, _folder) = askback().await;
     let mut gateway = Gateway::with(&askback, &[]).await;

@@ -6,6 +6,7 @@ mod feedback;
 mod processes;
 mod refusing;
 mod remote;
+mod scopes;
 
 use std::process::Stdio;
 

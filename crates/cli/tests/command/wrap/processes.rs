@@ -71,3 +71,39 @@ async fn no_process_outlives_the_gateway() {
         assert!(ended.await.is_ok(), "something outlived {ending}");
     }
 }
+
+#[tokio::test]
+async fn all_that_a_server_said_before_its_end_reaches_a_slow_client() {
+    let (askback, _folder) = askback().await;
+    let script = r#"i=0; while [ $i -lt 60 ]; do printf '%2000s\n' $i; i=$((i + 1)); done"#;
+    let mut gateway = Gateway::start(askback.client("wrap", &["--", "/bin/sh", "-c", script]));
+    tokio::time::sleep(std::time::Duration::from_secs(2)).await;
+    for number in 0..60 {
+        assert_eq!(gateway.next().await, number);
+    }
+}
+
+#[tokio::test]
+async fn a_side_that_reads_nothing_does_not_keep_the_gateway_alive() {
+    let (askback, _folder) = askback().await;
+    let long = json!({"text": "x".repeat(20_000)}).to_string();
+    let ends = async |server: &[&str], is_told_to| {
+        let mut gateway =
+            Gateway::start(askback.client("wrap", &[&["--allow", "*", "--"], server].concat()));
+        for id in 0..100 {
+            gateway.send(call(id, "read", &long)).await;
+        }
+        let input = gateway.process.stdin.take();
+        match is_told_to {
+            true => signal(&gateway.process, "TERM"),
+            false => drop(input),
+        }
+        tokio::time::timeout(std::time::Duration::from_secs(120), gateway.process.wait())
+            .await
+            .is_ok()
+    };
+    assert_eq!(
+        tokio::join!(ends(&["/bin/sleep", "86400"], false), ends(&["/bin/cat"], true)),
+        (true, true)
+    );
+}

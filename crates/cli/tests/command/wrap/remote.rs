@@ -85,3 +85,14 @@ async fn a_request_that_the_server_does_not_answer_gets_the_cause() {
         );
     }
 }
+
+#[tokio::test]
+async fn a_batch_that_fails_gets_a_reply_for_each_request() {
+    let (askback, _folder) = askback().await;
+    let url = listen(Router::new().route("/", post(async || StatusCode::BAD_GATEWAY))).await;
+    let mut gateway = Gateway::start(askback.client("wrap", &["--url", &url]));
+    gateway
+        .send(json!([{"id": 1, "method": "ping"}, {"method": "note"}, {"id": 2, "method": "ping"}]))
+        .await;
+    assert_eq!([gateway.next().await["id"].take(), gateway.next().await["id"].take()], [1, 2]);
+}

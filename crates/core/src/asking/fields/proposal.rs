@@ -120,7 +120,10 @@ impl Proposal {
 fn written(value: &Value) -> Result<String, String> {
     match value {
         Value::String(text) => Ok(text.clone()),
-        // It may have been rounded on its way here.
+        // It may have been rounded on its way here, and 1.10 has become 1.1.
+        Value::Number(it) if it.is_f64() => {
+            Err("is a number with a fraction, where a string is needed".into())
+        }
         Value::Number(_) => number(value).map(|_| value.to_string()),
         Value::Bool(_) => Ok(value.to_string()),
         _ => Err("is not a single value".into()),

@@ -50,7 +50,10 @@ impl Split {
         ];
         let named = tallies.into_iter().filter(|(_, tally)| !tally.shares().is_empty());
         named
-            .map(|(label, tally)| Self { label, parts: commonest(tally, group.total(), most_names) })
+            .map(|(label, tally)| Self {
+                label,
+                parts: commonest(tally, group.total(), most_names),
+            })
             .collect()
     }
 }

@@ -123,7 +123,8 @@ impl RankingPage<'_> {
     /// A model or a harness that nearly all of its reports come from.
     fn standing_out(&self, group: &Group) -> Vec<String> {
         let (words, version) = (self.me.words(), self.me.words().version_label());
-        let splits = Split::all(group, &words, 1).into_iter().filter(|split| split.label != version);
+        let splits =
+            Split::all(group, &words, 1).into_iter().filter(|split| split.label != version);
         splits.flat_map(|split| split.parts).filter(|it| it.stands_out).map(|it| it.name).collect()
     }
 

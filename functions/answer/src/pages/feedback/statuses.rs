@@ -28,6 +28,13 @@ pub(super) async fn change(
             _ = web.store.judge(id, &verdict, web.limits.retention()).await?;
         }
     }
-    let (view, done) = (view.map(|query| query.0).unwrap_or_default(), if is_clear { "saved" } else { "none-ticked" });
-    Ok(Redirect::to(&format!("/feedback/projects/{}?{}&done={done}", project.id, view.query(view.status_name()))))
+    let (view, done) = (
+        view.map(|query| query.0).unwrap_or_default(),
+        if is_clear { "saved" } else { "none-ticked" },
+    );
+    Ok(Redirect::to(&format!(
+        "/feedback/projects/{}?{}&done={done}",
+        project.id,
+        view.query(view.status_name())
+    )))
 }

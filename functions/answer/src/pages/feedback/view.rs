@@ -34,7 +34,12 @@ pub(super) struct Listed {
 }
 
 impl View {
-    pub(super) async fn list(&self, store: &Store, project: ProjectId, words: Wording) -> Result<Listed> {
+    pub(super) async fn list(
+        &self,
+        store: &Store,
+        project: ProjectId,
+        words: Wording,
+    ) -> Result<Listed> {
         let filter = self.filter.read(words);
         let search = text::optional(Text::line(&self.search, Filter::LIMIT));
         let search = search.map_err(|_| Problem::at("search", words.bad_filter(Filter::LIMIT)));
@@ -56,7 +61,10 @@ impl View {
 
         let all = store.sorted(&ranking, self.sort(), search.as_ref()).await?;
         let skipped: usize = self.after.parse().unwrap_or_default();
-        let next = skipped.checked_add(PAGE_SIZE).filter(|&next| next < all.len()).map(|it| it.to_string());
+        let next = skipped
+            .checked_add(PAGE_SIZE)
+            .filter(|&next| next < all.len())
+            .map(|it| it.to_string());
         let items = Vec::from_iter(all.into_iter().skip(skipped).take(PAGE_SIZE));
         let why_empty = match search {
             _ if !items.is_empty() => None,
@@ -77,7 +85,10 @@ impl View {
     }
 
     pub(super) fn sort(&self) -> Sort {
-        Sort::NAMED.into_iter().find(|(name, _)| *name == self.sort).map_or(Sort::Rank, |(_, it)| it)
+        Sort::NAMED
+            .into_iter()
+            .find(|(name, _)| *name == self.sort)
+            .map_or(Sort::Rank, |(_, it)| it)
     }
 
     /// The query of this view with another status, to which a cursor can be added.

@@ -9,7 +9,7 @@ use askama::Template;
 use askback_channels::{Answered, Answering};
 use askback_core::access::Trusted;
 use askback_core::asking::{
-    Edit, Ending, Entries, FieldKind, Missing, Outcome, Party, Question, Term, Unaccepted,
+    Edit, Ending, Entries, FieldKind, Missing, Mistake, Outcome, Party, Question, Term, Unaccepted,
 };
 use askback_core::text::Text;
 use askback_views::{Context, Page};
@@ -42,6 +42,8 @@ struct Open<'a> {
     /// What the person typed, given back after a problem.
     comment: &'a str,
     controls: Vec<Control<'a>>,
+    /// The digest of the edits that those began with.
+    began_with: String,
     term: Option<Term>,
     /// With the comment, or with the press.
     problem: Option<String>,
@@ -64,6 +66,8 @@ struct Closed<'a> {
     outcome: &'a Outcome,
     /// What the person sent, if something else had closed the question first.
     refused: Option<&'a Submission>,
+    /// What they sent with an answer that takes no values.
+    unused: Option<&'a Submission>,
 }
 
 impl Visit {
@@ -101,7 +105,10 @@ impl Visit {
             };
         let again = |problem, status| self.comment_again(&submission, problem, status);
         Ok(match answered {
-            Ok(Answered::Counted(outcome)) => self.closed(&outcome, None),
+            Ok(Answered::Counted(outcome)) => {
+                let unused = submission.picked().is_none().then_some(&submission);
+                self.show_closed(Closed { visit: &self, outcome: &outcome, refused: None, unused })
+            }
             Ok(Answered::TooLate(outcome)) => self.closed(&outcome, Some(&submission)),
             Ok(Answered::Voted) => self.watching(None),
             Ok(Answered::NotAwaited) => self.watching(Some(&submission)),
@@ -129,24 +136,33 @@ impl Visit {
             picked: None,
             comment: self.draft(),
             controls: controls(&self.question, &self.reader, &Entries::default(), &[]),
+            began_with: Edit::digest(self.question.edits()),
             term: None,
             problem: None,
             values_problem: None,
         }
     }
 
+    fn typed_form(&self, sent: &Submission, mistakes: &[(usize, Mistake)]) -> Open<'_> {
+        let fresh = self.fresh_form();
+        Open {
+            controls: controls(&self.question, &self.reader, &sent.entries, mistakes),
+            began_with: sent.entries.began_with.clone().unwrap_or(fresh.began_with),
+            ..fresh
+        }
+    }
+
     fn comment_again(&self, sent: &Submission, problem: String, status: StatusCode) -> Response {
-        let controls = controls(&self.question, &self.reader, &sent.entries, &[]);
-        self.again(sent, Open { controls, problem: Some(problem), ..self.fresh_form() }, status)
+        self.again(sent, Open { problem: Some(problem), ..self.typed_form(sent, &[]) }, status)
     }
 
     fn values_again(&self, sent: &Submission, unaccepted: &Unaccepted) -> Response {
         let values_problem = Some(self.reader.unaccepted(unaccepted));
-        let mut open = Open { values_problem, ..self.fresh_form() };
-        if let Unaccepted::Mistakes(mistakes) = unaccepted {
-            open.controls = controls(&self.question, &self.reader, &sent.entries, mistakes);
-        }
-        self.again(sent, open, StatusCode::UNPROCESSABLE_ENTITY)
+        let open = match unaccepted {
+            Unaccepted::Mistakes(mistakes) => self.typed_form(sent, mistakes),
+            Unaccepted::Overtaken => self.fresh_form(),
+        };
+        self.again(sent, Open { values_problem, ..open }, StatusCode::UNPROCESSABLE_ENTITY)
     }
 
     fn unsent_changes(&self, sent: &Submission) -> Vec<(&Text, String)> {
@@ -173,7 +189,10 @@ impl Visit {
     }
 
     fn closed(&self, outcome: &Outcome, refused: Option<&Submission>) -> Response {
-        let closed = Closed { visit: self, outcome, refused };
+        self.show_closed(Closed { visit: self, outcome, refused, unused: None })
+    }
+
+    fn show_closed(&self, closed: Closed<'_>) -> Response {
         self.page(closed.heading(), closed).into_response()
     }
 
@@ -191,8 +210,12 @@ impl Deref for Visit {
 }
 
 impl Open<'_> {
-    fn began_with(&self) -> String {
-        Edit::digest(self.visit.question.edits())
+    /// Unless the form is from before that vote.
+    fn already_approved(&self) -> Option<String> {
+        let Visit { answering: Answering { question, reader, .. }, .. } = self.visit;
+        reader
+            .already_approved(question)
+            .filter(|_| self.began_with == Edit::digest(question.edits()))
     }
 
     fn is_from_a_gate(&self) -> bool {

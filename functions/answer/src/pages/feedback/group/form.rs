@@ -12,7 +12,8 @@ use askback_views::Wording;
 
 use crate::http::Problem;
 
-const NAMES: [&str; 7] = ["status", "priority", "summary", "fix_url", "duplicate_of", "note", "fixed_in"];
+const NAMES: [&str; 7] =
+    ["status", "priority", "summary", "fix_url", "duplicate_of", "note", "fixed_in"];
 /// Overwriting one of these unseen would lose what someone wrote.
 const PROSE: [&str; 2] = ["summary", "note"];
 

@@ -24,11 +24,16 @@ pub(super) async fn webhooks(web: &Web, own: &Own) -> Result<Vec<Webhook>, PageE
     Ok(webhooks)
 }
 
-pub(in crate::pages::feedback) async fn to_webhooks(web: WithWeb, own: Own) -> Result<Response, PageError> {
+pub(in crate::pages::feedback) async fn to_webhooks(
+    web: WithWeb,
+    own: Own,
+) -> Result<Response, PageError> {
     own.me.must_be_a_member()?;
     let (subject, now) = (Subject::Handoff { group: own.whole.id }, web.store.now());
     let webhooks = webhooks(&web, &own).await?;
-    let posts = Vec::from_iter(webhooks.iter().map(|it| WebhookPost::new(it.id, own.account.owner.id(), subject, now)));
+    let posts = Vec::from_iter(
+        webhooks.iter().map(|it| WebhookPost::new(it.id, own.account.owner.id(), subject, now)),
+    );
     if posts.is_empty() {
         let problem = Some(own.me.words().nowhere_to_hand_off().into());
         return page(&web, &own, Shown { problem, ..Shown::default() }).await;
@@ -38,13 +43,24 @@ pub(in crate::pages::feedback) async fn to_webhooks(web: WithWeb, own: Own) -> R
 }
 
 /// It leads to GitHub's own form, so askback needs no credential there.
-pub(in crate::pages::feedback) async fn to_github(web: WithWeb, own: Own, Fields(form): Fields<Form>) -> Result<Response, PageError> {
+pub(in crate::pages::feedback) async fn to_github(
+    web: WithWeb,
+    own: Own,
+    Fields(form): Fields<Form>,
+) -> Result<Response, PageError> {
     let Ok(repository) = form.repository.parse::<Repository>() else {
         let problem = Some(Problem::at("repository", own.me.words().bad_repository()));
-        return page(&web, &own, Shown { problem, repository: Some(form.repository), ..Shown::default() }).await;
+        return page(
+            &web,
+            &own,
+            Shown { problem, repository: Some(form.repository), ..Shown::default() },
+        )
+        .await;
     };
     if own.account.may_manage && own.project.repository.as_ref() != Some(&repository) {
-        web.store.save_project(&Project { repository: Some(repository.clone()), ..own.project.clone() }).await?;
+        web.store
+            .save_project(&Project { repository: Some(repository.clone()), ..own.project.clone() })
+            .await?;
     }
     let reports = web.store.all_reports(&own.whole, Handoff::REPORTS, None).await?.items;
     let page = format!("{}/feedback/groups/{}", own.origin, own.whole.id);
@@ -53,7 +69,12 @@ pub(in crate::pages::feedback) async fn to_github(web: WithWeb, own: Own, Fields
     Ok(Redirect::to(form.as_str()).into_response())
 }
 
-async fn record(web: &Web, own: &Own, repository: Option<Repository>, posts: &[WebhookPost]) -> Result<(), PageError> {
+async fn record(
+    web: &Web,
+    own: &Own,
+    repository: Option<Repository>,
+    posts: &[WebhookPost],
+) -> Result<(), PageError> {
     let handoff = Handoff { at: web.store.now(), by: own.me.person().email.clone(), repository };
     Ok(web.store.hand_off(own.whole.id, &handoff, posts, web.limits.retention()).await?)
 }

@@ -9,7 +9,9 @@ use std::sync::Arc;
 
 use askama::Template;
 use askback_core::cursor::Cursor;
-use askback_core::feedback::{FeedbackSettings, Group, GroupStatus, Priority, Project, Report, Tally};
+use askback_core::feedback::{
+    FeedbackSettings, Group, GroupStatus, Priority, Project, Report, Tally,
+};
 use askback_core::id::{GroupId, ReportId};
 use askback_core::origin::Origin;
 use askback_core::text::Text;
@@ -127,8 +129,10 @@ pub(super) async fn save(
 
 async fn page(web: &Web, own: &Own, mut shown: Shown) -> Result<Response, PageError> {
     let (store, Own { me, project, group, whole, note, .. }) = (&web.store, own);
-    let (reports, neighbours) =
-        tokio::try_join!(store.all_reports(whole, PAGE_SIZE, shown.after), store.neighbours(whole))?;
+    let (reports, neighbours) = tokio::try_join!(
+        store.all_reports(whole, PAGE_SIZE, shown.after),
+        store.neighbours(whole)
+    )?;
     let saved_repository = || project.repository.as_ref().map(ToString::to_string);
     let has_problem = shown.problem.is_some();
     let main = GroupPage {
@@ -146,7 +150,8 @@ async fn page(web: &Web, own: &Own, mut shown: Shown) -> Result<Response, PageEr
         now: store.now(),
     };
     // One of its forms leads to GitHub.
-    Ok((forms_may_leave(), me.page(me.words().feedback(), main).refusing(has_problem)).into_response())
+    Ok((forms_may_leave(), me.page(me.words().feedback(), main).refusing(has_problem))
+        .into_response())
 }
 
 impl GroupPage<'_> {
@@ -160,19 +165,23 @@ impl GroupPage<'_> {
     }
 
     fn merges(&self, is_related: fn(&Group, &Group) -> bool) -> impl Iterator<Item = Offer<'_>> {
-        self.neighbours.iter().filter(move |other| is_related(other, self.whole)).filter_map(|other| {
-            let (duplicate, original) = self.whole.duplicate_and_original(other)?;
-            Some(Offer { other, duplicate: duplicate.id, original: original.id })
-        })
+        self.neighbours.iter().filter(move |other| is_related(other, self.whole)).filter_map(
+            |other| {
+                let (duplicate, original) = self.whole.duplicate_and_original(other)?;
+                Some(Offer { other, duplicate: duplicate.id, original: original.id })
+            },
+        )
     }
 
     /// Several groups may have one action, so it takes more than that to tell them apart.
     fn name_of(&self, group: &Group) -> String {
         let reader = &self.me.reader;
-        let has_siblings = self.neighbours.iter().chain([self.whole]).any(|it| it.is_a_sibling_of(group));
+        let has_siblings =
+            self.neighbours.iter().chain([self.whole]).any(|it| it.is_a_sibling_of(group));
         let problem = has_siblings.then(|| group.headline().excerpt(40).to_string());
         let status = (group.status != GroupStatus::Open).then(|| reader.status(&group.status));
-        Vec::from_iter([reader.action(&group.action)].into_iter().chain(problem).chain(status)).join(" · ")
+        Vec::from_iter([reader.action(&group.action)].into_iter().chain(problem).chain(status))
+            .join(" · ")
     }
 
     fn form_is_refused(&self) -> bool {
