@@ -132,8 +132,40 @@ Parameters:
     Description: Whether SES reports bounces. With auto, it does unless there is a PermissionsBoundary.
     Default: auto
     AllowedValues: [auto, "true", "false"]
+  DomainName:
+    Type: String
+    Description: The name for the pages, such as ask.example.com. Agents use mcp. before it. Leave it empty for none.
+    Default: ""
+    AllowedPattern: '(([a-z0-9]+(-+[a-z0-9]+)*\.)+[a-z][a-z0-9-]*[a-z0-9])?'
+    ConstraintDescription: must be empty, or a host name in lower-case ASCII, with no https:// and no dot at its end
+    MaxLength: 100
+  CertificateArn:
+    Type: String
+    Description: With DomainName, a certificate in us-east-1 that covers both names.
+    Default: ""
+    AllowedPattern: "(arn:aws:acm:us-east-1:[0-9]{12}:certificate/[0-9a-f-]+)?"
+    ConstraintDescription: must be empty, or the ARN of a certificate in us-east-1, the only region that CloudFront takes one from
+  HostedZoneId:
+    Type: String
+    Description: With DomainName, the Route 53 zone to make its records in. Leave it empty to make them yourself.
+    Default: ""
+    AllowedPattern: "(Z[A-Z0-9]{1,31})?"
+    ConstraintDescription: must be empty, or a hosted zone's id, which starts with Z
+
+Rules:
+  DomainWithACertificate:
+    RuleCondition: !Not [!Equals [!Ref DomainName, ""]]
+    Assertions:
+      - Assert: !Not [!Equals [!Ref CertificateArn, ""]]
+        AssertDescription: DomainName needs a CertificateArn
+  NothingWithoutADomain:
+    RuleCondition: !Equals [!Ref DomainName, ""]
+    Assertions:
+      - Assert: !And [!Equals [!Ref CertificateArn, ""], !Equals [!Ref HostedZoneId, ""]]
+        AssertDescription: CertificateArn and HostedZoneId need a DomainName
 
 Conditions:
+  HasDomain: !Not [!Equals [!Ref DomainName, ""]]
   TracksBounces: !Or
     - !Equals [!Ref TrackBounces, "true"]
     - !And [!Equals [!Ref TrackBounces, auto], !Equals [!Ref PermissionsBoundary, ""]]
@@ -267,7 +299,9 @@ Resources:
           ASKBACK_DAILY_FEEDBACK: !Ref DailyFeedback
           ASKBACK_MAX_HOLDS: !Ref MaxHolds
           ASKBACK_RETENTION_DAYS: !Ref RetentionDays
-          ASKBACK_WEB_URL: !GetAtt AnswerFunctionUrl.FunctionUrl
+          ASKBACK_WEB_URL: !If [HasDomain, !Sub "https://${DomainName}/", !GetAtt AnswerFunctionUrl.FunctionUrl]
+          ASKBACK_DOMAIN: !If [HasDomain, !Sub "mcp.${DomainName}", !Ref AWS::NoValue]
+          ASKBACK_ORIGIN_SECRET: !If [HasDomain, !Sub "{{resolve:secretsmanager:${OriginSecret}}}", !Ref AWS::NoValue]
 
   AnswerFunction:
     Type: AWS::Serverless::Function
@@ -300,6 +334,8 @@ Resources:
           ASKBACK_SLACK_SIGNING_SECRET: !If [HasSlack, !Ref SlackSigningSecret, !Ref AWS::NoValue]
           ASKBACK_DAILY_FEEDBACK: !Ref DailyFeedback
           ASKBACK_FEEDBACK_WEBHOOK_URL: !Ref FeedbackWebhookUrl
+          ASKBACK_DOMAIN: !If [HasDomain, !Ref DomainName, !Ref AWS::NoValue]
+          ASKBACK_ORIGIN_SECRET: !If [HasDomain, !Sub "{{resolve:secretsmanager:${OriginSecret}}}", !Ref AWS::NoValue]
       Events:
         # Asynchronous: Lambda tries a reply twice more after an error.
         SmsReplies:
@@ -347,7 +383,7 @@ Resources:
           ASKBACK_GUEST_QUESTIONS: !Ref GuestQuestions
           ASKBACK_SENDER_EMAIL: !If [OwnerSends, !Ref OwnerEmail, !Ref SenderEmail]
           ASKBACK_MAIL_SET: !If [TracksBounces, !Ref MailSet, ""]
-          ASKBACK_WEB_URL: !GetAtt AnswerFunctionUrl.FunctionUrl
+          ASKBACK_WEB_URL: !If [HasDomain, !Sub "https://${DomainName}/", !GetAtt AnswerFunctionUrl.FunctionUrl]
           ASKBACK_ENABLE_SMS: !Ref EnableSms
           ASKBACK_SMS_ORIGINATION_NUMBER: !Ref SmsOriginationNumber
           ASKBACK_DAILY_SMS: !Ref DailySms
@@ -426,13 +462,45 @@ Resources:
           ASKBACK_GUEST_QUESTIONS: !Ref GuestQuestions
           ASKBACK_RETENTION_DAYS: !Ref RetentionDays
           ASKBACK_FEEDBACK_WEBHOOK_URL: !Ref FeedbackWebhookUrl
-          ASKBACK_MCP_URL: !GetAtt McpFunctionUrl.FunctionUrl
-          ASKBACK_WEB_URL: !GetAtt AnswerFunctionUrl.FunctionUrl
+          ASKBACK_MCP_URL: !If [HasDomain, !Sub "https://mcp.${DomainName}/", !GetAtt McpFunctionUrl.FunctionUrl]
+          ASKBACK_WEB_URL: !If [HasDomain, !Sub "https://${DomainName}/", !GetAtt AnswerFunctionUrl.FunctionUrl]
       Events:
         EveryMinute:
           Type: Schedule
           Properties:
             Schedule: rate(1 minute)
+
+  # Apart from the stack's secret, which `mcp` must not hold.
+  OriginSecret:
+    Type: AWS::SecretsManager::Secret
+    Condition: HasDomain
+    Properties:
+      Description: Shows the functions that a request came through the domain.
+      GenerateSecretString: { PasswordLength: 32, ExcludePunctuation: true }
+
+  WebDomain:
+    Type: AWS::CloudFormation::Stack
+    Condition: HasDomain
+    Properties:
+      TemplateURL: infra/domain.yaml
+      Parameters:
+        Name: !Ref DomainName
+        FunctionUrl: !GetAtt AnswerFunctionUrl.FunctionUrl
+        OriginSecretArn: !Ref OriginSecret
+        CertificateArn: !Ref CertificateArn
+        HostedZoneId: !Ref HostedZoneId
+
+  McpDomain:
+    Type: AWS::CloudFormation::Stack
+    Condition: HasDomain
+    Properties:
+      TemplateURL: infra/domain.yaml
+      Parameters:
+        Name: !Sub mcp.${DomainName}
+        FunctionUrl: !GetAtt McpFunctionUrl.FunctionUrl
+        OriginSecretArn: !Ref OriginSecret
+        CertificateArn: !Ref CertificateArn
+        HostedZoneId: !Ref HostedZoneId
 
   Roles:
     Type: AWS::CloudFormation::Stack
@@ -464,9 +532,21 @@ Resources:
 Outputs:
   McpUrl:
     Description: The URL to give an MCP client.
-    Value: !Sub ${McpFunctionUrl.FunctionUrl}mcp
+    Value: !If [HasDomain, !Sub "https://mcp.${DomainName}/mcp", !Sub "${McpFunctionUrl.FunctionUrl}mcp"]
   WebUrl:
     Description: The inbox and settings, and the origin of answer links.
+    Value: !If [HasDomain, !Sub "https://${DomainName}/", !GetAtt AnswerFunctionUrl.FunctionUrl]
+  DnsRecords:
+    Condition: HasDomain
+    Description: Without a HostedZoneId, make these yourself. New links do not work until you have.
+    Value: !Sub ${DomainName} CNAME ${WebDomain.Outputs.Target}, mcp.${DomainName} CNAME ${McpDomain.Outputs.Target}
+  McpFunctionUrl:
+    Condition: HasDomain
+    Description: The address from before the domain, which goes on working.
+    Value: !Sub ${McpFunctionUrl.FunctionUrl}mcp
+  WebFunctionUrl:
+    Condition: HasDomain
+    Description: The same for the pages. Passkeys that were made there work only there.
     Value: !GetAtt AnswerFunctionUrl.FunctionUrl
   TableName:
     Description: The table, for `askback admin`.

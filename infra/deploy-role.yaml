@@ -26,6 +26,14 @@ Parameters:
     Description: The addresses that the sender may be changed to, as a pattern such as *@example.com.
     Default: "*"
     AllowedPattern: "[^ ]+"
+  DomainName:
+    Type: String
+    Description: The askback stack's DomainName. With one, the role may also change the account's CloudFront distributions.
+    Default: ""
+    AllowedPattern: "[a-z0-9.-]*"
+
+Conditions:
+  HasDomain: !Not [!Equals [!Ref DomainName, ""]]
 
 Resources:
   Artifacts:
@@ -202,6 +210,46 @@ Resources:
                 Condition:
                   StringEquals:
                     iam:PassedToService: lambda.amazonaws.com
+
+  DomainPolicy:
+    Type: AWS::IAM::Policy
+    Condition: HasDomain
+    Properties:
+      PolicyName: domain
+      Roles: [!Ref DeployRole]
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: cloudformation:*
+            Resource:
+              - !Sub arn:${AWS::Partition}:cloudformation:${AWS::Region}:${AWS::AccountId}:stack/${StackName}-WebDomain-*
+              - !Sub arn:${AWS::Partition}:cloudformation:${AWS::Region}:${AWS::AccountId}:stack/${StackName}-McpDomain-*
+          - Effect: Allow
+            Action: ["secretsmanager:CreateSecret", "secretsmanager:DescribeSecret", "secretsmanager:TagResource"]
+            Resource: !Sub arn:${AWS::Partition}:secretsmanager:${AWS::Region}:${AWS::AccountId}:secret:OriginSecret-*
+          # A distribution's ARN is a random id.
+          - Effect: Allow
+            Action:
+              - cloudfront:CreateDistribution
+              - cloudfront:DeleteDistribution
+              - cloudfront:GetDistribution
+              - cloudfront:GetDistributionConfig
+              - cloudfront:UpdateDistribution
+              - cloudfront:ListTagsForResource
+              - cloudfront:TagResource
+              - cloudfront:UntagResource
+              - acm:DescribeCertificate
+              - route53:GetChange
+              - route53:GetHostedZone
+              - route53:ListResourceRecordSets
+            Resource: "*"
+          - Effect: Allow
+            Action: route53:ChangeResourceRecordSets
+            Resource: !Sub arn:${AWS::Partition}:route53:::hostedzone/*
+            Condition:
+              ForAllValues:StringEquals:
+                route53:ChangeResourceRecordSetsNormalizedRecordNames: [!Ref DomainName, !Sub "mcp.${DomainName}"]
 
 Outputs:
   RoleArn:

@@ -212,6 +212,7 @@ Resources:
                       - INBOUND#*
                       - FORM#*
                       - STACK
+                      - STACK#PASSKEYS
               - Effect: Allow
                 Action: dynamodb:Query
                 Resource: !Sub ${TableArn}/index/due
@@ -285,7 +286,7 @@ Resources:
                 Resource: !Ref TableArn
                 Condition:
                   ForAllValues:StringLike:
-                    dynamodb:LeadingKeys: ["QUESTION#*", "PERSON#*", "TEAM#*", "CODE#*", "USAGE#*", "THROTTLE#*"]
+                    dynamodb:LeadingKeys: ["QUESTION#*", "PERSON#*", "TEAM#*", "CODE#*", "USAGE#*", "THROTTLE#*", "STACK#PASSKEYS"]
               - Effect: Allow
                 Action: dynamodb:DeleteItem
                 Resource: !Ref TableArn

@@ -27,6 +27,7 @@ mod mail;
 mod module_circles;
 mod notices;
 mod oauth;
+mod passkeys;
 mod promises;
 mod protection;
 mod protocol;

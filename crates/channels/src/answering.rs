@@ -1,8 +1,10 @@
 //! The one way in which a person closes a question: by a link, the inbox, a reply or a tap.
 
-use askback_core::access::{Proof, Trusted};
-use askback_core::asking::{Missing, Outcome, Progress, Question, Respondent, Said, Vote};
-use askback_core::people::{Contact, Members};
+use askback_core::access::{Digest, Proof, Trusted};
+use askback_core::asking::{
+    Decision, Missing, Outcome, Progress, Question, Reply, Respondent, Said, Vote,
+};
+use askback_core::people::{Contact, Members, Passkeys};
 use askback_core::text::Text;
 use askback_store::{Comment, Error, Result, Store, repeat_while_outdated};
 use askback_views::Reader;
@@ -85,7 +87,15 @@ impl Services<'_> {
 impl Answering {
     /// Saying the same thing twice counts both times, and changes nothing the second.
     pub async fn answer(&mut self, said: Said) -> Result<Answered> {
-        let decision = match said.decision(&self.question, self.drafted.as_ref()) {
+        let decision = match self.decision(said) {
+            Ok(decision) if self.respondent.unsigned(&self.question, &decision).is_some() => {
+                let lacks = if self.is_awaited() {
+                    Answered::Lacks(Missing::Passkey)
+                } else {
+                    Answered::NotAwaited
+                };
+                return Ok(self.question.outcome.clone().map_or(lacks, Answered::TooLate));
+            }
             Ok(decision) => decision,
             Err(missing) => {
                 return Ok(self
@@ -120,6 +130,31 @@ impl Answering {
             (None, true) => Answered::Voted,
             (None, false) => Answered::NotAwaited,
         })
+    }
+
+    /// What a passkey must sign before that can count, if it still could.
+    pub fn to_sign(&self, said: Said) -> Option<Reply> {
+        let decision = self.decision(said).ok().filter(|_| self.is_awaited())?;
+        self.respondent.unsigned(&self.question, &decision).cloned()
+    }
+
+    /// For a signature that has been verified. False if its ceremony has had a response before.
+    pub async fn count_signature(&mut self, passkeys: &Passkeys, ceremony: Digest) -> Result<bool> {
+        let is_fresh = self.store.use_passkey(passkeys, ceremony).await?;
+        if is_fresh {
+            self.respondent.has_signed();
+        }
+        Ok(is_fresh)
+    }
+
+    /// The scope of the standing approval that this person may grant.
+    pub fn standing_scope(&self) -> Option<&Text> {
+        self.question.standing_scope().filter(|_| !self.reader.needs_passkey(&self.question))
+    }
+
+    fn decision(&self, mut said: Said) -> Result<Decision, Missing> {
+        said.standing.take_if(|_| self.standing_scope().is_none());
+        said.decision(&self.question, self.drafted.as_ref())
     }
 
     pub fn is_awaited(&self) -> bool {

@@ -8,6 +8,7 @@ mod answering;
 mod aws;
 mod dispatch;
 pub mod email;
+mod factors;
 mod length;
 mod released;
 pub mod slack;

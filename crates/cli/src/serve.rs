@@ -35,6 +35,9 @@ pub(crate) struct Serve {
     /// The port for answer pages and the outbox; 0 picks a free one
     #[arg(long, value_name = "N", default_value_t = 8471)]
     web_port: u16,
+    /// The name in the pages' addresses; passkeys need localhost
+    #[arg(long, default_value = "127.0.0.1", value_parser = ["127.0.0.1", "localhost"], ignore_case = true)]
+    host: String,
     /// The owner's address, kept for later runs [at first: owner@example.com]
     #[arg(long, value_name = "ADDRESS")]
     email: Option<EmailAddress>,
@@ -74,6 +77,7 @@ impl Serve {
             data: self.data.clone(),
             port: self.port,
             web_port: self.web_port,
+            names_localhost: self.host.eq_ignore_ascii_case("localhost"),
             owner: Owner {
                 email: self.email.clone(),
                 language: self.language,

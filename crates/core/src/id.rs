@@ -70,6 +70,7 @@ id!(
 );
 id!(PersonId, "person_");
 id!(ConnectionId, "conn_");
+id!(PasskeyId, "passkey_");
 id!(GrantId, "grant_");
 id!(QuestionId, "q_");
 id!(NoticeId, "notice_");

@@ -21,6 +21,11 @@ impl Origin {
         Url::parse(&self.0).ok().and_then(|url| url.port_or_known_default()).unwrap_or_default()
     }
 
+    /// `None` for an IP address.
+    pub fn host_name(&self) -> Option<String> {
+        Url::parse(&self.0).ok()?.domain().map(String::from)
+    }
+
     pub fn is_loopback(&self) -> bool {
         Url::parse(&self.0).is_ok_and(|url| is_loopback(&url))
     }

@@ -101,7 +101,13 @@ impl Members {
 #[doc(hidden)]
 impl StackSecret {
     pub fn vouch_for(&self, person: &Person, via: Via) -> Respondent {
-        Respondent { person: person.id, email: person.email.clone(), via }
+        Respondent {
+            person: person.id,
+            email: person.email.clone(),
+            via,
+            wants_passkey: person.settings.passkey_for_decisions,
+            has_signed: false,
+        }
     }
 }
 

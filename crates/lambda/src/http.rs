@@ -1,6 +1,7 @@
 //! From a Function URL's event to a router, and back.
 
 use axum::Router;
+use axum::http::HeaderValue;
 use lambda_http::aws_lambda_events::apigw::ApiGatewayV2httpRequest;
 use lambda_http::request::LambdaRequest;
 use lambda_http::{Adapter, LambdaEvent, service_fn};
@@ -13,12 +14,15 @@ use tower::ServiceExt;
 use tower::util::ThenLayer;
 
 use crate::afterwards;
+use crate::domain::Domain;
+use crate::request::{FUNCTION_HOST, SOURCE};
 
 const NOT_IN_A_URI: &AsciiSet =
     &CONTROLS.add(b' ').add(b'"').add(b'#').add(b'<').add(b'>').add(b'`');
 
 pub async fn serve(router: Router) -> anyhow::Result<()> {
-    run(async |event| respond(router.clone(), event).await).await
+    let domain = Domain::from_settings()?;
+    run(async |event| respond(router.clone(), domain.as_ref(), event).await).await
 }
 
 /// For a function that SNS invokes too. A caller of the URL cannot pass for SNS: whatever they send
@@ -27,13 +31,15 @@ pub async fn serve_with_records(
     router: Router,
     on_records: impl AsyncFn(Value) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
+    let domain = Domain::from_settings()?;
     run(async |event: LambdaEvent<Value>| {
         let (payload, context) = event.into_parts();
         if payload.get("Records").is_some() {
             on_records(payload).await?;
             return Ok(Value::Null);
         }
-        respond(router.clone(), LambdaEvent::new(serde_json::from_value(payload)?, context)).await
+        let event = LambdaEvent::new(serde_json::from_value(payload)?, context);
+        respond(router.clone(), domain.as_ref(), event).await
     })
     .await
 }
@@ -53,6 +59,7 @@ async fn run<Event: DeserializeOwned>(
 
 async fn respond(
     router: Router,
+    domain: Option<&Domain>,
     event: LambdaEvent<ApiGatewayV2httpRequest>,
 ) -> Result<Value, lambda_runtime::Error> {
     let (mut request, context) = event.into_parts();
@@ -61,13 +68,16 @@ async fn respond(
         *part = utf8_percent_encode(part, NOT_IN_A_URI).to_string();
     }
     request.headers.remove("x-forwarded-proto");
-    if let Some(Ok(host)) = request.request_context.domain_name.as_deref().map(str::parse) {
+    if let Some(Ok(host)) =
+        request.request_context.domain_name.as_deref().map(HeaderValue::from_str)
+    {
+        request.headers.insert(FUNCTION_HOST, host.clone());
         request.headers.insert("host", host);
     }
-
     if let Some(Ok(source)) = request.request_context.http.source_ip.as_deref().map(str::parse) {
-        request.headers.insert(crate::request::SOURCE, source);
+        request.headers.insert(SOURCE, source);
     }
+    domain.inspect(|domain| domain.restore(&mut request.headers));
 
     let event = LambdaEvent::new(LambdaRequest::ApiGatewayV2(request), context);
     Ok(serde_json::to_value(Adapter::from(router).oneshot(event).await?)?)
@@ -94,7 +104,7 @@ mod tests {
             });
             let event =
                 LambdaEvent::new(serde_json::from_value(event).unwrap(), Default::default());
-            let response = respond(router.clone(), event).await.unwrap();
+            let response = respond(router.clone(), None, event).await.unwrap();
             assert_eq!(response["statusCode"], 200, "{character:?}");
             assert!(response["body"].as_str().unwrap().starts_with("https://example.com/a/x"));
         }

@@ -2,6 +2,7 @@
 
 mod afterwards;
 mod body;
+mod domain;
 mod http;
 mod logs;
 mod request;
@@ -15,6 +16,6 @@ pub use afterwards::{after_the_response, outlasting_the_response};
 pub use body::{TooLarge, buffer_body};
 pub use http::{serve, serve_with_records};
 pub use logs::start_logs;
-pub use request::{own_origin, source};
+pub use request::{function_origin, own_origin, source};
 pub use sdk::{aws, store};
 pub use signpost::with_signpost;

@@ -66,6 +66,8 @@ pub struct Options {
     /// 0 picks a free port.
     pub port: u16,
     pub web_port: u16,
+    /// The pages are named `localhost` and not `127.0.0.1`, as passkeys need.
+    pub names_localhost: bool,
     pub owner: Owner,
     pub bot: Option<Bot>,
     pub slack: Option<SlackApp>,
@@ -134,7 +136,11 @@ impl Local {
     pub async fn start_with(options: Options, feedback: FeedbackSettings) -> Result<Self> {
         let data = Data::open_or_create(&options.data, options.clock.clone())?;
         let api = Listener::bind(options.port, "--port").await?;
-        let web = Listener::bind(options.web_port, "--web-port").await?;
+        let mut web = Listener::bind(options.web_port, "--web-port").await?;
+        if options.names_localhost {
+            web.origin =
+                format!("http://localhost:{}", web.origin.port()).parse().expect("it is an origin");
+        }
         let (identity, owner) = Identity::load(&data.folder, &data.store, options.owner).await?;
         let stack =
             Stack { owner: owner.email.clone(), api: api.origin.clone(), web: web.origin.clone() };

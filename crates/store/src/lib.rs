@@ -37,7 +37,7 @@ pub use crate::feedback::{Known, Ranking, Unfiled};
 #[doc(hidden)]
 pub use crate::released::*;
 pub use crate::stack::Stack;
-use crate::table::Authority;
+use crate::table::{Authority, Write};
 pub use crate::table::{DueItem, DuePartition, Paged, repeat_while_outdated};
 pub use crate::usage::Allowance;
 pub use crate::webhooks::Pace;
@@ -52,6 +52,8 @@ pub struct Store {
     clock: Clock,
     apps: Arc<[Channel]>,
     authority: Option<Arc<Authority>>,
+    /// See [`Self::announcing`].
+    announcement: Arc<[Write]>,
     lists_skip_newer_items: bool,
 }
 
@@ -64,6 +66,7 @@ impl Store {
             clock,
             apps: Arc::new([]),
             authority: None,
+            announcement: Arc::new([]),
             lists_skip_newer_items: true,
         }
     }

@@ -19,6 +19,14 @@ static BASE_POLICY: LazyLock<String> = LazyLock::new(|| {
 });
 static POLICY: LazyLock<String> = LazyLock::new(|| format!("{}; form-action 'self'", *BASE_POLICY));
 
+static SCRIPT_POLICY: LazyLock<String> =
+    LazyLock::new(|| format!("{}; script-src 'self'", *POLICY));
+
+/// For a page that asks for a passkey, whose script is the only one that is served.
+pub fn script_may_run() -> [(&'static str, &'static str); 1] {
+    [("content-security-policy", &SCRIPT_POLICY)]
+}
+
 /// For the consent page. Browsers apply `form-action` to the redirects that follow a form, and
 /// a client's callback may redirect anywhere.
 pub fn forms_may_leave() -> [(&'static str, &'static str); 1] {

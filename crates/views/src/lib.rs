@@ -15,7 +15,7 @@ mod votes;
 mod wording;
 
 pub use context::Context;
-pub use headers::{forms_may_leave, secure_headers};
+pub use headers::{forms_may_leave, script_may_run, secure_headers};
 pub use page::Page;
 pub use reader::{Reader, browser_language};
 pub use spans::{Span, spans};

@@ -27,6 +27,7 @@ pub struct Reader {
     is_one_of_a_team: bool,
     /// For a reminder: the time that is left.
     reminder: Option<SignedDuration>,
+    wants_passkey: bool,
 }
 
 impl Reader {
@@ -36,6 +37,7 @@ impl Reader {
             zone: settings.zone(),
             is_one_of_a_team: false,
             reminder: None,
+            wants_passkey: settings.passkey_for_decisions,
         }
     }
 
@@ -47,6 +49,11 @@ impl Reader {
     /// The same person, reading a reminder.
     pub fn reminded(self, left: SignedDuration) -> Self {
         Self { reminder: Some(left), ..self }
+    }
+
+    /// If so, a message brings only the link to that question's page.
+    pub fn needs_passkey(&self, question: &Question) -> bool {
+        self.wants_passkey || question.requires_passkey()
     }
 
     /// A message's subject or first words, which say so if it is a reminder.

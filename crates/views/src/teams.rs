@@ -28,8 +28,17 @@ impl Reader {
             needed => words.approvals_needed(needed),
         };
         let exclusion = policy.exclude_requester.then(|| format!("{}.", words.exclude_requester()));
+        let passkey = policy.require_passkey.then(|| format!("{}.", words.require_passkey()));
         let channel = policy.slack_channel.as_ref().map(|id| words.posted_in(id));
-        policy.steps.iter().map(step).chain([approvals]).chain(exclusion).chain(channel).collect()
+        policy
+            .steps
+            .iter()
+            .map(step)
+            .chain([approvals])
+            .chain(exclusion)
+            .chain(passkey)
+            .chain(channel)
+            .collect()
     }
 
     pub fn rotation(&self, rotation: &Rotation) -> String {

@@ -50,7 +50,8 @@ impl Reader {
     }
 
     pub fn vote_details(&self, vote: &Vote) -> String {
-        self.words.vote_details(self.way(vote.via), self.time(&vote.at))
+        let details = self.words.vote_details(self.way(vote.via), self.time(&vote.at));
+        if vote.passkey { self.words.with_a_passkey(details) } else { details }
     }
 
     /// Each voter whom no message has reached or still may, with how the last one went.

@@ -95,6 +95,7 @@ impl QuestionResult {
                 "comment": described("It overrides the choice where they differ."),
                 "answered_by": text,
                 "answered_via": text,
+                "passkey": {"type": "boolean"},
                 "cancelled_by": {"type": "string", "enum": ["agent", "person"]},
                 "reason": text,
                 "team": text,

@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use reqwest::redirect::Policy;
 use serde_json::{Value, json};
 
-use crate::support::{App, OAuthClient, OWNER, OWNER_CHAT, PHONE, Receiver, about};
+use crate::support::{
+    App, Authenticator, Browser, OAuthClient, OWNER, OWNER_CHAT, PHONE, Receiver, about,
+};
 
 /// The cookie that a form sets, as a browser would send it back.
 pub(super) async fn set_cookie(url: String, sent: &str, fields: &[(&str, &str)]) -> String {
@@ -88,6 +90,19 @@ async fn the_sample_has_every_kind_in_the_docs() {
     let granting = app.agent.post("/v1/questions", scoped("granting")).await.json;
     app.page_of(OWNER, &granting).await.submit("Yes", &[("standing", "60")]).await;
     app.agent.post("/v1/questions", scoped("let_through")).await;
+
+    let at_a_name = |path: &str| app.web(path).replace("127.0.0.1", "localhost");
+    let invitation = format!("/sign-in/link/{}", store.invite(&person).await.unwrap().expose());
+    let named = Browser::new();
+    named.post(&at_a_name(&invitation), &[]).await;
+    let page = named.open(&at_a_name("/settings/passkeys")).await;
+    let passkey = Authenticator::new(&page);
+    page.submit(
+        "Add a passkey",
+        &[("name", "Phone"), ("credential", &passkey.registration(&page))],
+    )
+    .await;
+    passkey.sign(&named.open(&at_a_name("/sign-in/passkey")).await).await;
 
     // These go through a store of the test's own, so their keys are added by hand below.
     store.take_hold(1).await.unwrap();

@@ -36,7 +36,7 @@ impl Browser {
             ]
             .iter()
             .any(|it| next.url().path().starts_with(it));
-            if is_ours && next.url().host_str() == Some("127.0.0.1") {
+            if is_ours && matches!(next.url().host_str(), Some("127.0.0.1" | "localhost")) {
                 next.follow()
             } else {
                 next.stop()

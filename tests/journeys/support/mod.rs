@@ -1,5 +1,6 @@
 mod agent;
 mod app;
+mod authenticator;
 mod browser;
 mod lag;
 mod leaks;
@@ -15,6 +16,7 @@ mod wire;
 
 pub(crate) use agent::{Agent, Reply};
 pub(crate) use app::{App, Mail};
+pub(crate) use authenticator::Authenticator;
 pub(crate) use browser::{Browser, Page};
 pub(crate) use lag::LaggingIndexes;
 pub(crate) use oauth_client::{OAuthClient, callback};

@@ -78,15 +78,12 @@ impl QuestionMessage<'_> {
             words.answer_by(reader.time(&question.expires_at)),
             words.silence_means_no()
         ));
-        if !fits(self.shown) {
+        let too_long = (!fits(self.shown)).then(|| words.too_long_for_slack());
+        let signed = reader.needs_passkey(question).then(|| words.answer_needs_passkey());
+        if let Some(why) = too_long.or(signed) {
             // It asks for sign-in, so that reading Slack is no right to answer.
-            let link = format!(
-                "{} <{}/inbox/{}|{}>",
-                words.too_long_for_slack(),
-                self.web,
-                question.id,
-                words.read_and_answer()
-            );
+            let link =
+                format!("{why} <{}/inbox/{}|{}>", self.web, question.id, words.read_and_answer());
             return vec![
                 json!({"type": "section", "text": {"type": "mrkdwn", "text": link}}),
                 deadline,

@@ -170,6 +170,7 @@ impl Press {
                 Missing::Choice => words.choice_needed(),
                 Missing::Comment => words.comment_needed(),
                 Missing::Values => words.values_needed(),
+                Missing::Passkey => words.answer_on_its_page(),
             }),
             Answered::Lacks(_) | Answered::NotAwaited => refuse(answering.why_not_awaited()),
         })

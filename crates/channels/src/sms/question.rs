@@ -20,19 +20,20 @@ pub fn question_text(shown: Shown<'_>, code: Option<ReplyCode>, link: &str) -> S
     let context = shown.context.map(Context);
     let shows_it_all =
         question.fields.is_empty() && context.is_none_or(|it| it.length() <= CONTEXT_CHARACTERS);
-    let whole = code.filter(|_| shows_it_all).map(|code| {
-        let mut lines = vec![opening.clone()];
-        lines.extend(context.map(|it| format!("\"{}\"", on_one_line(&it.text()))));
-        lines.push(words.sms_reply_with());
-        let labels = question.options.labels().iter().zip(1..);
-        lines.extend(labels.map(|(label, digit)| format!("{code}{digit} {label}")));
-        lines.push(if question.previous.is_some() {
-            words.sms_read_more(link)
-        } else {
-            link.into()
+    let whole =
+        code.filter(|_| shows_it_all && !shown.reader.needs_passkey(question)).map(|code| {
+            let mut lines = vec![opening.clone()];
+            lines.extend(context.map(|it| format!("\"{}\"", on_one_line(&it.text()))));
+            lines.push(words.sms_reply_with());
+            let labels = question.options.labels().iter().zip(1..);
+            lines.extend(labels.map(|(label, digit)| format!("{code}{digit} {label}")));
+            lines.push(if question.previous.is_some() {
+                words.sms_read_more(link)
+            } else {
+                link.into()
+            });
+            lines.join("\n")
         });
-        lines.join("\n")
-    });
     let link_alone = match question.has_more_to_read() {
         true => format!("{opening}\n{}", words.sms_read_and_answer(link)),
         false => format!("{opening}\n{}", words.sms_answer_at(link)),

@@ -1,5 +1,6 @@
 //! Replies to texts, which reach the answer function from an SNS topic.
 
+use askback_core::asking::Missing;
 use std::time::Duration;
 
 use askback_core::access::Trusted;
@@ -163,6 +164,9 @@ impl Services<'_> {
             }
             Answered::Voted => Verdict::StillOpen(answering.vote_receipt()),
             Answered::NotAwaited => Verdict::StillOpen(answering.why_not_awaited()),
+            Answered::Lacks(Missing::Passkey) => {
+                Verdict::StillOpen(answering.reader.words.answer_on_its_page())
+            }
             Answered::Lacks(_) => Verdict::Unclear(Unclear::NotOneOption),
         })
     }

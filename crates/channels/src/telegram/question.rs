@@ -43,7 +43,7 @@ impl Tap {
 pub struct QuestionMessages<'a> {
     pub shown: Shown<'a>,
     pub delivery: u8,
-    /// To its page, which takes the place of the buttons when it has fields.
+    /// To its page, which takes the place of the buttons when it has fields or needs a passkey.
     pub link: Option<String>,
 }
 
@@ -70,8 +70,11 @@ impl QuestionMessages<'_> {
             match &question.outcome {
                 Some(outcome) => reader.verdict(outcome, context),
                 None if self.has_voted() => words.vote_counted(),
-                None if !question.fields.is_empty() => {
-                    let link = self.link.as_ref().map(|link| words.check_and_answer_at(link));
+                None if !question.fields.is_empty() || reader.needs_passkey(question) => {
+                    let link = self.link.as_ref().map(|link| match question.fields.is_empty() {
+                        true => words.answer_with_passkey_at(link),
+                        false => words.check_and_answer_at(link),
+                    });
                     let deadline = words.answer_by(reader.time(&question.expires_at));
                     format!("{deadline} {}", link.unwrap_or_default())
                 }

@@ -1,6 +1,7 @@
 //! `askback admin`: the operator's commands, which work on the table itself.
 
 mod export;
+mod reset;
 mod team;
 
 use askback_core::people::Language;
@@ -38,6 +39,8 @@ pub(crate) enum Admin {
     },
     /// Print a link that signs a person in with no mail; it works once, for 15 minutes
     SignIn(Whom),
+    /// Remove the passkeys, phones and mailbox protection of a person who has lost them, and tell them
+    ResetFactors(reset::Reset),
     /// Print an account's questions and reports as JSON Lines, oldest first, with no link or credential
     Export(export::Export),
     /// Print the manifest from which Slack makes this stack's app
@@ -109,6 +112,7 @@ impl Admin {
                 let person = whom.person(&store, Some(&stack)).await?;
                 format!("{}/sign-in/link/{}", stack.web, store.invite(&person).await?.expose())
             }
+            Self::ResetFactors(reset) => reset.run().await?,
             Self::Export(export) => {
                 let (store, _folder) = export.target.open().await?;
                 return export.write(&store).await.map(|()| Exit::Success);

@@ -2,11 +2,12 @@
 
 use anyhow::Result;
 use askback_channels::slack::SlackApp;
+use askback_core::origin::Origin;
 use aws_config::SdkConfig;
 use aws_sdk_cloudformation::types::Stack;
 
 use super::refusal::{Checked, refused};
-use super::{Finding, Findings, mail};
+use super::{Finding, Findings, domain, mail};
 
 /// Instances that waiting calls must leave to the answer page, the notifier and the sweeper.
 const HEADROOM: i32 = 5;
@@ -57,8 +58,23 @@ pub(super) async fn check(name: &str, findings: &mut Findings) -> Result<Option<
         concurrency(aws, parameter(stack, "MaxHolds").and_then(|it| it.parse().ok()).unwrap_or(0))
             .await,
     );
-    let function = stack.outputs().iter().find(|it| it.output_key() == Some("SlackFunction"));
-    let Some(function) = function.and_then(|it| it.output_value()) else { return Ok(None) };
+    if let Some((name, arn)) =
+        parameter(stack, "DomainName").zip(parameter(stack, "CertificateArn"))
+    {
+        add("certificate", domain::certificate(aws, arn, name).await);
+        add(
+            "records",
+            Ok(domain::records(name, output(stack, "DnsRecords").unwrap_or_default()).await),
+        );
+    }
+    let origin = |name| output(stack, name)?.parse().ok();
+    if let Some((table, web)) = output(stack, "TableName").zip(origin("WebUrl"))
+        && let old = origin("WebFunctionUrl").unwrap_or_else(|| Origin::clone(&web))
+        && let Some(finding) = domain::passkeys(aws, table, &web, &old).await
+    {
+        add("passkeys", Ok(finding));
+    }
+    let Some(function) = output(stack, "SlackFunction") else { return Ok(None) };
     let read = aws_sdk_lambda::Client::new(aws)
         .get_function_configuration()
         .function_name(function)
@@ -86,6 +102,10 @@ fn parameter<'a>(stack: &'a Stack, name: &str) -> Option<&'a str> {
         .find(|it| it.parameter_key() == Some(name))?
         .parameter_value()
         .filter(|value| !value.is_empty())
+}
+
+fn output<'a>(stack: &'a Stack, name: &str) -> Option<&'a str> {
+    stack.outputs().iter().find(|it| it.output_key() == Some(name))?.output_value()
 }
 
 async fn sms_account(aws: &SdkConfig) -> Checked {

@@ -1,6 +1,7 @@
 //! `askback doctor`
 
 mod aws;
+mod domain;
 mod mail;
 mod refusal;
 mod server;
@@ -21,7 +22,7 @@ use askback_gate::Exit;
     after_help = "Exit codes: 0 nothing failed (there may be warnings), 2 bad usage, 5 a check failed."
 )]
 pub(crate) struct Doctor {
-    /// Also check the sender, DMARC, the SES and SMS sandboxes, the concurrency quota and Slack of this stack,
+    /// Also check the sender, DMARC, the SES and SMS sandboxes, the concurrency quota, the domain and Slack of this stack,
     /// with your AWS credentials and region
     #[arg(long, value_name = "NAME")]
     stack: Option<String>,

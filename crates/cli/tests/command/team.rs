@@ -94,7 +94,6 @@ async fn a_bad_file_is_refused_with_its_line_and_cause_and_changes_nothing() {
         ("[\"everyone\"]", "[\"all\\u001b[2J\"]", "line 11: “all"),
         ("after_minutes = 10", "after_minutes = -1", "line 11: Step 2 must come"),
         ("approvals = 2", "approvals = 4", "line 14: This policy can never be met"),
-        ("approvals = 2", "require_passkey = true", "line 14: this askback has no passkeys"),
         ("policies.production", "policies.Default", "line 13: another policy has this name"),
         ("policies.production", "policies.other", "the connection “Agent key” uses it"),
     ] {

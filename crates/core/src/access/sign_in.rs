@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use jiff::SignedDuration;
+use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
@@ -14,6 +14,10 @@ pub const CODE_LIFETIME: SignedDuration = SignedDuration::from_mins(10);
 pub const CODE_TRIES: u32 = 5;
 pub const INVITATION_LIFETIME: SignedDuration = SignedDuration::from_mins(15);
 pub const SIGN_IN_LIFETIME: SignedDuration = SignedDuration::from_hours(30 * 24);
+/// For how long a browser that has shown a factor may change factors.
+pub const CONFIRMATION_LIFETIME: SignedDuration = SignedDuration::from_mins(10);
+/// From a page that asks for a passkey to the passkey's response.
+pub const CEREMONY_LIFETIME: SignedDuration = SignedDuration::from_mins(10);
 
 /// Eight digits. It has no `Debug`, so it cannot slip into a log.
 pub struct Code(String);
@@ -104,6 +108,8 @@ pub struct SignIn {
     pub epoch: u32,
     /// A pairing link's: the person's `contact_changes` when it was made.
     pub contacts: Option<u32>,
+    /// When it was made, if that took more than the mailbox.
+    pub confirmed_at: Option<Timestamp>,
 }
 
 impl SignIn {
@@ -113,7 +119,12 @@ impl SignIn {
             person: person.id,
             epoch: person.sign_in_epoch,
             contacts: None,
+            confirmed_at: None,
         }
+    }
+
+    pub fn is_confirmed(&self, now: Timestamp) -> bool {
+        self.confirmed_at.is_some_and(|at| now < at + CONFIRMATION_LIFETIME)
     }
 
     /// It ends with the next change of a phone or a Telegram account, its own use included.

@@ -42,6 +42,7 @@ pub enum Missing {
     Comment,
     /// The question has fields, which the person has not been shown.
     Values,
+    Passkey,
 }
 
 impl Button {
@@ -115,7 +116,7 @@ impl Said {
 /// use askback_core::{asking::*, people::*};
 ///
 /// fn forge(reply: Reply, by: EmailAddress) -> Ending {
-///     Ending::Answered { reply, by, via: Via::Email }
+///     Ending::Answered { reply, by, via: Via::Email, passkey: true }
 /// }
 /// ```
 #[derive(Debug)]
@@ -123,11 +124,37 @@ pub struct Respondent {
     pub(crate) person: PersonId,
     pub(crate) email: EmailAddress,
     pub(crate) via: Via,
+    pub(crate) wants_passkey: bool,
+    pub(crate) has_signed: bool,
 }
 
 impl Respondent {
     pub fn new(who: &Trusted, _: &StackSecret) -> Self {
-        Self { person: who.person().id, email: who.person().email.clone(), via: who.via() }
+        let person = who.person();
+        Self {
+            person: person.id,
+            email: person.email.clone(),
+            via: who.via(),
+            wants_passkey: person.settings.passkey_for_decisions,
+            has_signed: false,
+        }
+    }
+
+    /// Their passkey has signed what they are about to say.
+    pub fn has_signed(&mut self) {
+        self.has_signed = true;
+    }
+
+    /// What a passkey has yet to sign. A refusal needs none. "Something else" is no refusal where it
+    /// answers the question, since the agent then follows the comment.
+    pub fn unsigned<'a>(&self, question: &Question, decision: &'a Decision) -> Option<&'a Reply> {
+        let Decision::Reply(reply) = decision else { return None };
+        let is_a_refusal = match reply.choice() {
+            Some(choice) => question.options.is_a_no(choice.index),
+            None => question.quorum.as_ref().is_some_and(|quorum| quorum.approvals > 1),
+        };
+        let needs_one = self.wants_passkey || question.requires_passkey();
+        (needs_one && !is_a_refusal && !self.has_signed).then_some(reply)
     }
 
     pub fn person(&self) -> PersonId {
@@ -136,9 +163,12 @@ impl Respondent {
 
     pub fn ending(&self, decision: Decision) -> Ending {
         match decision {
-            Decision::Reply(reply) => {
-                Ending::Answered { reply, by: self.email.clone(), via: self.via }
-            }
+            Decision::Reply(reply) => Ending::Answered {
+                reply,
+                by: self.email.clone(),
+                via: self.via,
+                passkey: self.has_signed,
+            },
             Decision::Dismiss { reason } => Ending::Cancelled { by: Party::Person, reason },
         }
     }

@@ -152,7 +152,7 @@ impl Draft {
         })
     }
 
-    fn open(
+    pub(super) fn open(
         &self,
         connection: &Connection,
         language: Language,

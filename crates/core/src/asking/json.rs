@@ -60,11 +60,12 @@ impl Question {
         }
         json["closed_at"] = self.outcome.as_ref().map(|outcome| time(outcome.at)).into();
         match self.outcome.as_ref().map(|outcome| &outcome.ending) {
-            Some(Ending::Answered { reply, by, via }) => {
+            Some(Ending::Answered { reply, by, via, passkey }) => {
                 json["choice"] = json!(reply.choice().map(|choice| &choice.label));
                 json["choice_index"] = json!(reply.choice().map(|choice| choice.index));
                 json["comment"] = json!(reply.comment());
                 (json["answered_by"], json["answered_via"]) = (json!(by), json!(via));
+                json["passkey"] = passkey.then_some(true).into();
             }
             Some(Ending::Cancelled { by, reason }) => {
                 (json["cancelled_by"], json["reason"]) = (json!(by), json!(reason))
@@ -113,6 +114,7 @@ impl Vote {
         json!({
             "by": self.by,
             "via": self.via,
+            "passkey": self.passkey.then_some(true),
             "choice": choice,
             "changes": edits.map(|edits| Edit::to_json(edits)),
             "comment": self.comment,

@@ -4,9 +4,10 @@
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use super::{Draft, Progress, Question, Quorum};
+use super::{Draft, Progress, Question, Quorum, Recipient};
+use crate::access::Connection;
 use crate::id::{NoticeId, PersonId, QuestionId};
-use crate::people::{Expiry, LONGEST_DELAY_MINUTES, Members};
+use crate::people::{Channel, Expiry, LONGEST_DELAY_MINUTES, Members, Person};
 use crate::teams::{Policy, Team};
 use crate::text::Text;
 
@@ -19,6 +20,21 @@ impl Draft {
             is_notice: true,
             expiry: Expiry::from_minutes(SENDING_MINUTES),
             ..Self::new(message)
+        }
+    }
+
+    /// A notice from askback itself. It goes at once on every channel that the person has, whatever
+    /// their delays and quiet hours, since whoever it warns of could have set those.
+    pub fn to_announcement(&self, person: &Person, now: Timestamp) -> Question {
+        let name = Text::line("askback", Connection::NAME_LIMIT).expect("it is a name");
+        let until = now + self.expiry.unwrap_or_default().duration();
+        let is_theirs =
+            |&it: &Channel| it == Channel::Email || (person.has(it) && person.trusts(it, now));
+        let plan = |channel| Progress::planned(Recipient { person: person.id, channel }, now);
+        Question {
+            deliveries: Channel::ALL.into_iter().filter(is_theirs).map(plan).collect(),
+            is_trial: true,
+            ..self.open(&Connection::new(person, name, now), person.settings.language, now, until)
         }
     }
 }

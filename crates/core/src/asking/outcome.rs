@@ -25,6 +25,8 @@ pub enum Ending {
         reply: Reply,
         by: EmailAddress,
         via: Via,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        passkey: bool,
     },
     Expired,
     Cancelled {
@@ -83,6 +85,10 @@ impl Outcome {
             Ending::Expired => Status::Expired,
             Ending::Cancelled { .. } => Status::Cancelled,
         }
+    }
+
+    pub fn is_by_passkey(&self) -> bool {
+        matches!(self.ending, Ending::Answered { passkey: true, .. })
     }
 
     /// The comment of an answer, or the reason of a cancellation.

@@ -40,7 +40,7 @@ pub struct Question {
     /// Whether an agent has heard that every delivery failed. Until then a wait returns at once;
     /// afterwards it holds as usual, or the agent would spin.
     pub failure_told: bool,
-    /// The person asked for it, to try one channel, so neither quiet hours nor "off" hold it back.
+    /// It tries one channel, or tells of a changed factor, so neither quiet hours nor "off" hold it back.
     #[serde(default)]
     pub is_trial: bool,
     /// It only tells. It is delivered as a question is, until `expires_at`, and never has an outcome.
@@ -69,6 +69,11 @@ impl Question {
     /// Whether there is more to it than its text and its options.
     pub fn has_more_to_read(&self) -> bool {
         self.has_context || self.previous.is_some() || !self.fields.is_empty()
+    }
+
+    /// By its policy. A person may also [choose one](crate::people::Settings::passkey_for_decisions).
+    pub fn requires_passkey(&self) -> bool {
+        self.quorum.as_ref().is_some_and(|quorum| quorum.require_passkey)
     }
 
     pub fn choice(&self) -> Option<&Choice> {

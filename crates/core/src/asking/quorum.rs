@@ -16,6 +16,8 @@ pub struct Quorum {
     pub team_version: u64,
     pub policy: Text,
     pub approvals: u8,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub require_passkey: bool,
     pub slack_channel: Option<Text>,
     /// By step.
     pub voters: Vec<Voter>,
@@ -42,6 +44,8 @@ pub struct Vote {
     pub person: PersonId,
     pub by: EmailAddress,
     pub via: Via,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub passkey: bool,
     pub at: Timestamp,
     pub choice: Option<Choice>,
     pub comment: Option<Text>,
@@ -81,6 +85,7 @@ impl Quorum {
             team_version: team.version,
             policy: policy.name.clone(),
             approvals: policy.approvals,
+            require_passkey: policy.require_passkey,
             slack_channel: policy.slack_channel.clone(),
             voters,
             votes: Vec::new(),

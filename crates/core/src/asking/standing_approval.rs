@@ -31,7 +31,8 @@ pub struct StandingApproval {
 impl Question {
     /// Its scope, if one person's Yes could stand for later questions, or for this one.
     pub fn standing_scope(&self) -> Option<&Text> {
-        let takes_one_yes = self.quorum.as_ref().is_none_or(|quorum| quorum.approvals == 1);
+        let takes_one_yes =
+            self.quorum.as_ref().is_none_or(|it| it.approvals == 1 && !it.require_passkey);
         self.scope.as_ref().filter(|_| takes_one_yes && self.fields.is_empty())
     }
 
@@ -51,7 +52,7 @@ impl StandingApproval {
 
     /// The one that `person` grants by that outcome, if they do.
     pub fn granted(question: &Question, outcome: &Outcome, person: PersonId) -> Option<Self> {
-        let Ending::Answered { reply, by, via } = &outcome.ending else { return None };
+        let Ending::Answered { reply, by, via, .. } = &outcome.ending else { return None };
         Some(Self {
             until: reply.choice()?.standing?.end(outcome.at),
             id: question.id,
@@ -71,6 +72,7 @@ impl StandingApproval {
     pub fn is_live(&self, granter: &Person, team: Option<&Team>, now: Timestamp) -> bool {
         let is_a_member = |version| team.is_some_and(|team| team.has_kept(self.person, version));
         now < self.until
+            && !granter.settings.passkey_for_decisions
             && self.team_version.is_none_or(is_a_member)
             && self.via.channel().is_none_or(|channel| granter.trusts(channel, self.granted_at))
     }
@@ -84,7 +86,8 @@ impl StandingApproval {
             && question.quorum.as_ref().is_none_or(|it| it.voter(self.person).is_some());
         let choice = options.choice(APPROVING).filter(|_| is_covered)?;
         let reply = Reply::Chose { choice, comment: None };
-        let ending = Ending::Answered { reply, by: self.by.clone(), via: Via::Standing };
+        let ending =
+            Ending::Answered { reply, by: self.by.clone(), via: Via::Standing, passkey: false };
         let outcome = Some(Outcome { at: question.created_at, ending });
         Some(Question { outcome, deliveries: Vec::new(), previous: None, ..question.clone() })
     }

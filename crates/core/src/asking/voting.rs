@@ -81,9 +81,17 @@ impl Question {
             Some(Choice { label: self.options.choice(chosen.index)?.label, ..chosen.clone() })
         });
         let is_dismissal = matches!(decision, Decision::Dismiss { .. });
-        let (person, by, via) = (who.person, who.email.clone(), who.via);
-        let vote =
-            Vote { person, by, via, at: now, choice, comment: comment.cloned(), is_dismissal };
+        let (person, by, via, passkey) = (who.person, who.email.clone(), who.via, who.has_signed);
+        let vote = Vote {
+            person,
+            by,
+            via,
+            passkey,
+            at: now,
+            choice,
+            comment: comment.cloned(),
+            is_dismissal,
+        };
         quorum.votes.push(vote.clone());
 
         let is_a_no = vote.choice.as_ref().is_some_and(|it| self.options.is_a_no(it.index));

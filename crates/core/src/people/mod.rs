@@ -5,6 +5,7 @@ mod channel;
 mod contact;
 mod language;
 mod members;
+mod passkey;
 mod person;
 mod settings;
 
@@ -13,5 +14,6 @@ pub use self::channel::{Channel, Delays, LONGEST_DELAY_MINUTES, Via};
 pub use self::contact::{Contact, InvalidNumber, PAIRING_LIFETIME, Phone, PhoneNumber, Telegram};
 pub use self::language::{Language, UnknownLanguage};
 pub use self::members::{Admission, AllowedEmails, InvalidEntry, Members, Standing};
+pub use self::passkey::{Passkey, Passkeys};
 pub use self::person::{Person, Protection};
 pub use self::settings::{Expiry, QuietHours, Settings};

@@ -17,7 +17,9 @@ pub struct Person {
     pub sign_in_epoch: u32,
     pub phone: Option<Phone>,
     pub telegram: Option<Telegram>,
-    /// Counts changes to those two, so that protection trusts only what the person was shown.
+    #[serde(default)]
+    pub has_passkey: bool,
+    /// Counts changes to those three, so that protection trusts only what the person was shown.
     pub contact_changes: u32,
     #[serde(default)]
     pub protection: Protection,
@@ -46,6 +48,7 @@ impl Person {
             sign_in_epoch: 0,
             phone: None,
             telegram: None,
+            has_passkey: false,
             contact_changes: 0,
             protection: Protection::default(),
             unprotected_at: None,
@@ -70,6 +73,26 @@ impl Person {
 
     pub fn is_protected(&self) -> bool {
         self.protection == Protection::On
+    }
+
+    /// Whether a phone, a passkey or protection can change only after a factor has been shown.
+    pub fn guards_factors(&self) -> bool {
+        self.has_passkey || self.is_protected()
+    }
+
+    /// With nothing but their mailbox, and signed out everywhere.
+    pub fn without_factors(&self, now: Timestamp) -> Self {
+        Self {
+            settings: Settings { passkey_for_decisions: false, ..self.settings.clone() },
+            sign_in_epoch: self.sign_in_epoch + 1,
+            phone: None,
+            telegram: None,
+            has_passkey: false,
+            contact_changes: self.contact_changes + 1,
+            protection: Protection::Undecided,
+            unprotected_at: if self.is_protected() { Some(now) } else { self.unprotected_at },
+            ..self.clone()
+        }
     }
 
     /// The number that may be texted.

@@ -22,6 +22,9 @@ pub struct Settings {
     /// They have chosen their apps' delays with mailbox protection on.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub apps_confirmed: bool,
+    /// No answer of theirs counts without a passkey, unless it is a refusal.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub passkey_for_decisions: bool,
 }
 
 impl Settings {

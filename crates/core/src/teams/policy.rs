@@ -15,6 +15,8 @@ pub struct Policy {
     pub approvals: u8,
     /// The member who made the connection cannot vote.
     pub exclude_requester: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub require_passkey: bool,
     /// The id of a Slack channel that gets one message for the whole team.
     pub slack_channel: Option<Text>,
     pub steps: Vec<Step>,
@@ -47,6 +49,7 @@ impl Policy {
             name: Text::line("default", Self::NAME_LIMIT).expect("it is short"),
             approvals: 1,
             exclude_requester: false,
+            require_passkey: false,
             slack_channel: None,
             steps: vec![Step { after_minutes: 0, ask: vec![Whom::Everyone] }],
         }

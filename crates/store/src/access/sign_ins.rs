@@ -37,7 +37,7 @@ impl Store {
         challenge: &Challenge,
         person: &Person,
     ) -> Result<Option<Token>> {
-        self.trade(challenge.key(), person).await
+        self.trade(challenge.key(), person, challenge.contacts.is_some()).await
     }
 
     /// The token of a link that signs this person in, once.
@@ -52,7 +52,7 @@ impl Store {
         invitation: &Token,
         person: &Person,
     ) -> Result<Option<Token>> {
-        self.trade(Key::sign_in(&invitation.digest()), person).await
+        self.trade(Key::sign_in(&invitation.digest()), person, true).await
     }
 
     /// The person behind a sign-in, an invitation or a pairing.
@@ -68,6 +68,12 @@ impl Store {
     pub async fn still_signed_in(&self, token: &Token) -> Result<Option<Person>> {
         let Some(person) = self.signed_in(token).await? else { return Ok(None) };
         Ok(self.get_item(Key::sign_in(&token.digest())).await?.map(|_| person))
+    }
+
+    /// Whether that browser has just shown more than the mailbox.
+    pub async fn is_confirmed(&self, token: &Token) -> Result<bool> {
+        let sign_in = self.get::<SignIn>(Key::sign_in(&token.digest())).await?;
+        Ok(sign_in.is_some_and(|it| it.is_confirmed(self.now())))
     }
 
     /// It counts as a change to the person, which stops that browser's writes in flight.
@@ -88,19 +94,21 @@ impl Store {
         self.write(Write::delete(challenge.key())).await.map(drop)
     }
 
-    async fn trade(&self, proof: Key, person: &Person) -> Result<Option<Token>> {
-        self.sign_in_with(Write::delete(proof).if_present(), person).await
+    async fn trade(&self, proof: Key, person: &Person, is_a_factor: bool) -> Result<Option<Token>> {
+        self.sign_in_with(vec![Write::delete(proof).if_present()], person, is_a_factor).await
     }
 
-    /// Makes a sign-in, if that write's condition holds.
+    /// Makes a sign-in, if the conditions of those writes hold.
     pub(crate) async fn sign_in_with(
         &self,
-        write: Write,
+        mut writes: Vec<Write>,
         person: &Person,
+        is_confirmed: bool,
     ) -> Result<Option<Token>> {
-        let token = Token::generate(Purpose::SignIn);
+        let (token, now) = (Token::generate(Purpose::SignIn), self.now());
         let sign_in =
-            SignIn::new(&token, person).to_item().kept_until(self.now() + SIGN_IN_LIFETIME);
-        Ok(self.transact(&[write, Write::put(sign_in)]).await?.then_some(token))
+            SignIn { confirmed_at: is_confirmed.then_some(now), ..SignIn::new(&token, person) };
+        writes.push(Write::put(sign_in.to_item().kept_until(now + SIGN_IN_LIFETIME)));
+        Ok(self.transact(&writes).await?.then_some(token))
     }
 }

@@ -182,7 +182,7 @@ impl Store {
     }
 
     /// `replaces` is the closed question that the repeat's name led to when it was read.
-    fn writes_of(
+    pub(super) fn writes_of(
         &self,
         question: &Question,
         draft: &Draft,

@@ -3,12 +3,15 @@
 
 use std::cmp::Reverse;
 
-use askback_core::asking::Question;
+use askback_core::asking::{Draft, Question};
 use askback_core::cursor::Cursor;
 use askback_core::id::{AccountId, NoticeId, QuestionId};
+use askback_core::limits::Limits;
+use askback_core::people::Person;
+use askback_core::text::Text;
 use futures_util::future::try_join_all;
 
-use crate::table::{Item, Paged, Shelf};
+use crate::table::{Item, Paged, Shelf, Write};
 use crate::{Result, Store};
 
 type Notices = Paged<Question, Cursor<QuestionId>>;
@@ -21,6 +24,22 @@ impl Item {
 }
 
 impl Store {
+    /// A store whose change to the person on whose behalf it writes also tells them of it, in the
+    /// same transaction. `person` is as the change leaves them. No limit can keep it from them.
+    pub fn announcing(&self, person: &Person, message: Text, limits: Limits) -> Self {
+        Self { announcement: self.announcement(person, message, limits).into(), ..self.clone() }
+    }
+
+    pub(crate) fn announcement(
+        &self,
+        person: &Person,
+        message: Text,
+        limits: Limits,
+    ) -> Vec<Write> {
+        let draft = Draft::notice(message);
+        self.writes_of(&draft.to_announcement(person, self.now()), &draft, limits, None)
+    }
+
     pub async fn notice(&self, id: NoticeId) -> Result<Option<Question>> {
         Ok(self.question_or_notice(id.into()).await?.filter(|it| it.is_notice))
     }

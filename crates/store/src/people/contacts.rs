@@ -90,7 +90,7 @@ impl Store {
             .bind(":on", Protection::On)
             .bind(":epoch", person.sign_in_epoch)
             .bind(":next", protected.sign_in_epoch);
-        self.sign_in_with(write, &protected).await
+        self.sign_in_with(vec![write], &protected, true).await
     }
 
     async fn person_at(&self, key: Key) -> Result<Option<Person>> {

@@ -8,6 +8,7 @@ use futures_util::future::try_join_all;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::passkeys::factors_of;
 use crate::table::{ERASURE_BATCH, Key, Lane, Record, SETTLING, Write, record};
 use crate::{Result, Store};
 
@@ -28,10 +29,7 @@ impl Store {
             Write::delete(Key::email(&person.email)),
             erasure_of(person.account, self.now()),
         ];
-        writes.extend(person.phone.as_ref().map(|phone| Write::delete(Key::phone(&phone.number))));
-        writes.extend(
-            person.telegram.as_ref().map(|telegram| Write::delete(Key::telegram(telegram.user))),
-        );
+        writes.extend(factors_of(person).map(Write::delete));
         self.transact(&writes).await.map(drop)
     }
 

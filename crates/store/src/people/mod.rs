@@ -3,5 +3,6 @@
 mod accounts;
 mod contacts;
 mod erasure;
+mod passkeys;
 
 pub(crate) use self::erasure::erasure_of;

@@ -47,6 +47,7 @@ struct SignInRow {
     person: PersonId,
     epoch: u32,
     contacts: Option<u32>,
+    confirmed_at: Option<Timestamp>,
 }
 
 record!(SignIn as SignInRow, "sign_in", format = 1, |it| Key::sign_in(&it.digest));

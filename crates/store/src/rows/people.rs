@@ -1,8 +1,10 @@
-//! People.
+//! People and their passkeys.
 
 use askback_core::id::{AccountId, PersonId};
 use askback_core::people::Channel;
-use askback_core::people::{EmailAddress, Person, Phone, Protection, Settings, Telegram};
+use askback_core::people::{
+    EmailAddress, Passkey, Passkeys, Person, Phone, Protection, Settings, Telegram,
+};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +21,8 @@ struct PersonRow {
     sign_in_epoch: u32,
     phone: Option<Phone>,
     telegram: Option<Telegram>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    has_passkey: bool,
     contact_changes: u32,
     #[serde(default)]
     protection: Protection,
@@ -32,3 +36,12 @@ struct PersonRow {
 }
 
 record!(Person as PersonRow, "person", format = 1, |it| Key::person(it.id));
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Passkeys")]
+struct PasskeysRow {
+    person: PersonId,
+    all: Vec<Passkey>,
+}
+
+record!(Passkeys as PasskeysRow, "passkeys", format = 1, |it| Key::passkeys(it.person));

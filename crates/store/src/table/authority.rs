@@ -77,6 +77,7 @@ impl Authority {
         let (own, mut writes): (Vec<_>, Vec<_>) =
             writes.iter().cloned().partition(|write| write.targets(&key));
         let step = if own.is_empty() { self.step } else { 1 };
+        writes.extend(store.announcement.iter().filter(|_| !own.is_empty()).cloned());
         // An update, because the permissions boundary of a deployed stack allows no condition check.
         let check = || Write::update(key, COUNT).if_present().bind(":step", step);
         let unchanged = "attribute_not_exists(#changes) OR #changes = :changes";

@@ -58,6 +58,19 @@ impl Key {
         Self::sole("PERSON", id)
     }
 
+    pub(crate) fn passkeys(person: PersonId) -> Self {
+        Self { sk: "PASSKEYS".into(), ..Self::person(person) }
+    }
+
+    pub(crate) fn ceremony(digest: &Digest) -> Self {
+        Self { sk: "CEREMONY".into(), ..Self::code(digest) }
+    }
+
+    /// Apart from the stack's own partition, which the person's side may not write.
+    pub(crate) fn passkey_origins() -> Self {
+        Self::sole("STACK", "PASSKEYS")
+    }
+
     pub(crate) fn email(address: &EmailAddress) -> Self {
         Self::sole("EMAIL", address)
     }

@@ -29,6 +29,7 @@ mod gates;
 mod inbox;
 mod notices;
 mod outbox;
+mod passkeys;
 mod phone;
 mod question;
 mod reminders;

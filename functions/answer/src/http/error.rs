@@ -23,6 +23,8 @@ pub(crate) enum PageError {
     Gone,
     /// A form came after its sign-in had ended.
     SignedOut,
+    /// It would change a factor, and the browser has not just shown one.
+    Unconfirmed,
     CrossSite,
     TooLarge,
     /// The person changed under the request. It is shown only if that keeps happening.

@@ -102,6 +102,7 @@ impl PageError {
                 refused(words.someone_elses_link_title(), words.someone_elses_link())
             }
             Self::SignedOut => refused(words.signed_out_title(), words.signed_out()),
+            Self::Unconfirmed => refused(words.confirm_it_is_you(), words.unconfirmed()),
             Self::CrossSite => refused(words.cross_site_title(), words.cross_site()),
             Self::TooLarge => (
                 StatusCode::PAYLOAD_TOO_LARGE,
@@ -119,7 +120,7 @@ impl PageError {
     }
 
     fn may_pass(&self) -> bool {
-        matches!(self, Self::SignedOut | Self::Outdated | Self::Fault)
+        matches!(self, Self::SignedOut | Self::Unconfirmed | Self::Outdated | Self::Fault)
     }
 }
 

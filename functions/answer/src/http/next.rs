@@ -42,6 +42,7 @@ impl Next {
             ["", "settings", "channels" | "phone" | "protection" | "telegram", ..] => {
                 "/settings/channels".into()
             }
+            ["", "settings", "passkeys", ..] => "/settings/passkeys".into(),
             ["", "settings", "delete"] => self.0.clone(),
             ["", page @ ("settings" | "feedback" | "notices" | "teams" | "webhooks"), ..] => {
                 format!("/{page}")

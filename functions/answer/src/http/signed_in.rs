@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use askama::Template;
 use askback_core::access::{Proof, Token, Trusted};
+use askback_core::origin::Origin;
 use askback_core::people::Standing;
+use askback_store::Store;
 use askback_views::{Page, Reader, Wording};
 use axum::extract::{FromRequestParts, Request};
 use axum::http::request::Parts;
@@ -24,6 +26,8 @@ pub(crate) struct SignedIn {
     trusted: Trusted,
     pub(crate) reader: Reader,
     pub(crate) token: Token,
+    /// Where they are signed in. A stack with a domain has two addresses.
+    pub(crate) origin: Origin,
 }
 
 impl SignedIn {
@@ -34,6 +38,15 @@ impl SignedIn {
     /// A guest could otherwise make this server post to any address, at its operator's cost.
     pub(crate) fn must_be_a_member(&self) -> Result<(), PageError> {
         (self.standing() == Standing::Member).then_some(()).ok_or(PageError::GuestsGetNoProjects)
+    }
+
+    pub(crate) async fn may_change_factors(&self, store: &Store) -> Result<bool, PageError> {
+        Ok(!self.person().guards_factors() || store.is_confirmed(&self.token).await?)
+    }
+
+    /// Or whoever is signed in could give themself a factor, or take the person's away.
+    pub(crate) async fn must_be_confirmed(&self, store: &Store) -> Result<(), PageError> {
+        self.may_change_factors(store).await?.then_some(()).ok_or(PageError::Unconfirmed)
     }
 
     pub(crate) fn page<T: Template>(&self, title: String, main: T) -> Page<T> {
@@ -72,7 +85,8 @@ pub(crate) async fn identify(
         request.extensions_mut().insert(web.acting_as(&trusted));
     }
     let about = (Extension(Viewer(token.digest())), Extension(reader.words));
-    request.extensions_mut().insert(SignedIn { trusted, reader, token });
+    let origin = askback_lambda::own_origin(request.headers()).ok_or(PageError::BadLink)?;
+    request.extensions_mut().insert(SignedIn { trusted, reader, token, origin });
     Ok((about, next.run(request).await).into_response())
 }
 

@@ -14,7 +14,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Router};
 
-use crate::http::{Fields, PageError, path_part};
+use crate::http::{Fields, PageError, RelyingParty, path_part};
 use crate::pages::question::{Entrance, Picked, Submission, Visit};
 use crate::{Routes, Web};
 
@@ -45,7 +45,7 @@ impl FromRequestParts<Arc<Web>> for Link {
 }
 
 impl Link {
-    async fn open(parts: &mut Parts, web: &Web) -> Result<Result<Self, Response>, PageError> {
+    async fn open(parts: &mut Parts, web: &Arc<Web>) -> Result<Result<Self, Response>, PageError> {
         let link = path_part(parts, AnswerLink::parse).await?;
         let question =
             web.store.stored_question(link.question()).await?.ok_or(PageError::BadLink)?;
@@ -53,7 +53,8 @@ impl Link {
         let Some(who) = web.services().recipient(delivery, None).await? else {
             return why_it_ended(web, delivery.to).await.map(Err);
         };
-        let visit = Visit::open(web, question, &who, Entrance::Link).await?;
+        let party = RelyingParty::from_request_parts(parts, web).await?;
+        let visit = Visit::open(web, question, &who, Entrance::Link, party).await?;
         Ok(match visit.question.quorum.is_some() && is_someone_elses(web, parts, &who).await? {
             true if parts.method.is_safe() => {
                 let picked = Picked::of(parts).query();

@@ -8,6 +8,7 @@ mod filter_fields;
 mod inbox;
 mod links;
 mod new_key;
+mod passkeys;
 mod policy_choice;
 mod question;
 mod settings;
@@ -20,6 +21,7 @@ use std::sync::Arc;
 
 use askback_core::feedback::FeedbackSettings;
 use axum::middleware::{from_fn, from_fn_with_state};
+use axum::routing::get;
 use axum::{Extension, Router};
 
 use crate::{Routes, Web, http};
@@ -32,6 +34,7 @@ pub(crate) fn router(web: &Arc<Web>, feedback: FeedbackSettings) -> Routes {
         .merge(inbox::router())
         .merge(settings::router())
         .merge(channels::router())
+        .merge(passkeys::router())
         .merge(feedback::router())
         .merge(teams::router())
         .merge(webhooks::router())
@@ -45,5 +48,5 @@ pub(crate) fn router(web: &Arc<Web>, feedback: FeedbackSettings) -> Routes {
     let with_cookies = with_forms(signed_in.merge(sign_in::router()))
         .layer(Extension(feedback))
         .layer(from_fn(http::require_same_origin));
-    with_forms(links::router()).merge(with_cookies)
+    with_forms(links::router()).merge(with_cookies).route("/passkey.js", get(http::passkey_script))
 }

@@ -2,6 +2,7 @@
 
 use askback_core::access::{Connection, Proof, Purpose, Token, Trusted};
 use askback_core::asking::COMMENT_LIMIT;
+use askback_core::people::Person;
 use askback_core::people::{Channel, Contact, Telegram};
 use askback_core::text::{Text, TextError};
 use askback_store::{Comment, Result};
@@ -62,11 +63,11 @@ impl Services<'_> {
             .as_ref()
             .filter(|it| it.user == user.id)
             .map_or(store.now(), |it| it.since);
-        if !store
-            .trusting(&who)
-            .set_telegram(person, Some(Telegram { user: user.id, name, since }))
-            .await?
-        {
+        let telegram = Telegram { user: user.id, name, since };
+        let change = words.telegram_was_paired(telegram.label());
+        let paired = Person { telegram: Some(telegram), ..person.clone() };
+        let announcing = self.announcing(person, &paired, change).trusting(&who);
+        if !announcing.set_telegram(person, paired.telegram).await? {
             return Ok(words.telegram_taken());
         }
         // The link of an earlier release does not end with the change alone.

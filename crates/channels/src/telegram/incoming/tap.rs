@@ -1,5 +1,6 @@
 //! A tap on a button.
 
+use askback_core::asking::Missing;
 use askback_core::asking::{Button, Comment, Said};
 use askback_store::Result;
 
@@ -30,6 +31,7 @@ impl Services<'_> {
 
         let (reader, context) = (&answering.reader, answering.context.as_ref());
         let news = match answered {
+            Answered::Lacks(Missing::Passkey) => Err(reader.words.answer_on_its_page()),
             Answered::Lacks(_) => return Ok(Err(reader.words.telegram_help())),
             Answered::Voted => Ok(answering.vote_receipt()),
             Answered::NotAwaited => Err(answering.why_not_awaited()),

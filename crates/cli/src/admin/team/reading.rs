@@ -43,7 +43,8 @@ struct PolicyTable {
     approvals: Option<Spanned<i64>>,
     #[serde(default)]
     exclude_requester: bool,
-    require_passkey: Option<Spanned<bool>>,
+    #[serde(default)]
+    require_passkey: bool,
     slack_channel: Option<Spanned<String>>,
     steps: Spanned<Vec<Spanned<StepTable>>>,
 }
@@ -166,12 +167,6 @@ impl PolicyTable {
         if settings.policy(&name).is_some() {
             return Err(Fault::at(key, "another policy has this name, apart from case or spaces"));
         }
-        if let Some(required) = self.require_passkey.as_ref().filter(|it| *it.as_ref()) {
-            return Err(Fault::at(
-                required,
-                "this askback has no passkeys, so it cannot require one",
-            ));
-        }
         let steps = self.steps.as_ref();
         let policy = Policy {
             name,
@@ -180,6 +175,7 @@ impl PolicyTable {
                 .as_ref()
                 .map_or(1, |it| (*it.as_ref()).try_into().unwrap_or(0)),
             exclude_requester: self.exclude_requester,
+            require_passkey: self.require_passkey,
             slack_channel: self
                 .slack_channel
                 .as_ref()

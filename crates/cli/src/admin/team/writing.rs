@@ -42,6 +42,9 @@ impl Display for AsFile<'_> {
             if policy.exclude_requester {
                 writeln!(f, "exclude_requester = true")?;
             }
+            if policy.require_passkey {
+                writeln!(f, "require_passkey = true")?;
+            }
             if let Some(channel) = &policy.slack_channel {
                 writeln!(f, "slack_channel = {}", quoted(channel))?;
             }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use askama::Template;
 use askback_core::access::Token;
 use askback_core::access::sign_in::Claim;
-use askback_core::people::{Channel, Person, PhoneNumber, Standing};
+use askback_core::people::{Channel, Passkeys, Person, PhoneNumber, Standing};
 use askback_store::Allowance;
 use axum::Router;
 use axum::extract::FromRequestParts;
@@ -69,6 +69,7 @@ struct ChannelsPage<'a> {
     /// The number to which a code has been texted.
     checking: Option<PhoneNumber>,
     texts_left: u32,
+    passkeys: Passkeys,
 }
 
 #[derive(Default, Deserialize)]
@@ -98,7 +99,8 @@ async fn page(web: &Web, me: &SignedIn, mut forms: Forms) -> Result<Response, Pa
     }
     let order = forms.order.take().unwrap_or_else(|| (&me.person().settings).into());
     let has_problem = forms.problem.is_some();
-    let main = ChannelsPage { web, me, order, forms, checking, texts_left };
+    let passkeys = web.store.passkeys(me.person()).await?;
+    let main = ChannelsPage { web, me, order, forms, checking, texts_left, passkeys };
     Ok(me.page(me.words().channels(), main).refusing(has_problem).into_response())
 }
 
@@ -135,7 +137,12 @@ impl Web {
         self.offers(&channel) && person.has(channel)
     }
 
-    fn reaches_a_phone(&self, person: &Person) -> bool {
+    /// Whether they could still sign in here if mail brought no code.
+    async fn finds_a_factor(&self, me: &SignedIn, person: &Person) -> askback_store::Result<bool> {
+        Ok(self.reaches_a_phone(person) || self.store.passkeys(person).await?.any_at(&me.origin))
+    }
+
+    pub(crate) fn reaches_a_phone(&self, person: &Person) -> bool {
         self.reaches(person, Channel::Telegram) || self.reaches(person, Channel::Sms)
     }
 }

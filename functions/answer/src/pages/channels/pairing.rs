@@ -34,9 +34,10 @@ pub(super) async fn start(
     let Some(bot) = &web.channels.bot else {
         return refuse(&web, &me, words.not_on_this_server()).await;
     };
+    me.must_be_confirmed(&web.store).await?;
     let token = web.store.start_pairing(me.person()).await?;
     // Local mode polls, and must have no webhook.
-    let public = askback_lambda::own_origin(&headers).filter(|origin| !origin.is_loopback());
+    let public = askback_lambda::function_origin(&headers);
     let url = async {
         match public {
             Some(origin) if !register_webhook(&web, bot, &origin).await? => Ok(None),
@@ -62,12 +63,15 @@ async fn register_webhook(web: &Web, bot: &Bot, origin: &Origin) -> Result<bool,
 }
 
 pub(super) async fn remove(web: WithWeb, Member(me): Member) -> Result<Response, PageError> {
-    if me.person().is_protected()
-        && !web.reaches_a_phone(&Person { telegram: None, ..me.person().clone() })
-    {
+    let (person, after) = (me.person(), Person { telegram: None, ..me.person().clone() });
+    me.must_be_confirmed(&web.store).await?;
+    if person.is_protected() && !web.finds_a_factor(&me, &after).await? {
         return refuse(&web, &me, me.words().protection_holds_phone()).await;
     }
-    web.store.set_telegram(me.person(), None).await?;
+    if person.telegram.is_some() {
+        let store = web.services().announcing(person, &after, me.words().telegram_was_removed());
+        store.set_telegram(person, None).await?;
+    }
     Ok(saved())
 }
 

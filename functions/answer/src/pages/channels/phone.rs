@@ -43,6 +43,7 @@ pub(super) async fn send_code(
         Err(InvalidNumber::NoCountry) => return again(words.needs_country()).await,
         Err(InvalidNumber::NotANumber) => return again(words.not_a_number()).await,
     };
+    me.must_be_confirmed(store).await?;
     let allowances = [
         Allowance::phone_checks(me.person(), now),
         Allowance::daily_sms(me.person(), web.limits, now),
@@ -83,22 +84,24 @@ pub(super) async fn verify(
     if !challenge.is_met_by(&web.secret, &code) {
         return at_the_code(words.wrong_code(challenge.tries_left())).await;
     }
-    let is_free = store
-        .set_phone(
-            me.person(),
-            Some(Phone::verified(number.clone(), me.person().phone.as_ref(), store.now())),
-        )
-        .await?;
+    let (person, change) = (me.person(), words.phone_was_added(number));
+    let phone = Some(Phone::verified(number.clone(), person.phone.as_ref(), store.now()));
+    let after = Person { phone, ..person.clone() };
+    let announcing = web.services().announcing(person, &after, change);
+    let is_free = announcing.set_phone(person, after.phone).await?;
     store.drop_challenge(challenge).await?;
     if is_free { Ok(saved()) } else { refuse(&web, &me, words.phone_taken()).await }
 }
 
 pub(super) async fn remove(web: WithWeb, Member(me): Member) -> Result<Response, PageError> {
-    if me.person().is_protected()
-        && !web.reaches_a_phone(&Person { phone: None, ..me.person().clone() })
-    {
+    let (person, after) = (me.person(), Person { phone: None, ..me.person().clone() });
+    me.must_be_confirmed(&web.store).await?;
+    if person.is_protected() && !web.finds_a_factor(&me, &after).await? {
         return refuse(&web, &me, me.words().protection_holds_phone()).await;
     }
-    web.store.set_phone(me.person(), None).await?;
+    if person.phone.is_some() {
+        let store = web.services().announcing(person, &after, me.words().phone_was_removed());
+        store.set_phone(person, None).await?;
+    }
     Ok(saved())
 }

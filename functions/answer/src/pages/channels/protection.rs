@@ -1,6 +1,6 @@
 //! Turning mailbox protection on and off.
 
-use askback_core::people::{Channel, Protection, Standing};
+use askback_core::people::{Channel, Person, Protection, Standing};
 use axum::response::{IntoResponse, Redirect, Response};
 use serde::Deserialize;
 
@@ -22,31 +22,47 @@ pub(super) async fn set(
     cookies: Cookies,
     Fields(form): Fields<Form>,
 ) -> Result<Response, PageError> {
+    let (person, words) = (me.person(), me.words());
     match form.protection.as_str() {
         // A member who has become a guest may need this to get mail with links again.
         "off" if me.standing() != Standing::Member => {
-            web.store.leave_unprotected(me.person()).await?;
+            turn_off(&web, &me).await?;
             Ok(Redirect::to("/settings?done=saved").into_response())
         }
         _ if me.standing() != Standing::Member => Err(PageError::GuestsGetMail),
-        "on" if !web.reaches_a_phone(me.person()) => {
-            refuse(&web, &me, me.words().protection_needs_phone()).await
+        "on" if !web.finds_a_factor(&me, person).await? => {
+            refuse(&web, &me, words.protection_needs_phone()).await
         }
-        "on" => match web.store.protect(me.person(), form.seen).await? {
-            Some(token) => Ok((cookies.set(Cookie::SignIn, &token), saved()).into_response()),
-            None => refuse(&web, &me, me.words().phones_changed()).await,
-        },
+        "on" => {
+            me.must_be_confirmed(&web.store).await?;
+            let after =
+                Person { protection: Protection::On, ..person.clone() }.with_apps(&person.apps);
+            let store = web.services().announcing(person, &after, words.protection_was_turned_on());
+            match store.protect(person, form.seen).await? {
+                Some(token) => Ok((cookies.set(Cookie::SignIn, &token), saved()).into_response()),
+                None => refuse(&web, &me, words.phones_changed()).await,
+            }
+        }
         "off" => {
-            web.store.leave_unprotected(me.person()).await?;
+            turn_off(&web, &me).await?;
             Ok(saved())
         }
         // From the offer in the inbox, which may be stale, and must not undo a later yes.
-        "declined" if !me.person().is_protected() => {
-            web.store.leave_unprotected(me.person()).await?;
+        "declined" if !person.is_protected() => {
+            web.store.leave_unprotected(person).await?;
             Ok(Redirect::to("/inbox").into_response())
         }
         _ => Ok(Redirect::to(PATH).into_response()),
     }
+}
+
+async fn turn_off(web: &Web, me: &SignedIn) -> Result<(), PageError> {
+    let (person, mut store) = (me.person(), web.store.clone());
+    if person.is_protected() {
+        me.must_be_confirmed(&store).await?;
+        store = web.services().announcing(person, person, me.words().protection_was_turned_off());
+    }
+    Ok(store.leave_unprotected(person).await?)
 }
 
 impl Web {

@@ -13,7 +13,7 @@ use axum::http::request::Parts;
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 
-use crate::http::{Fields, Id, PageError, SignedIn, WithWeb};
+use crate::http::{Fields, Id, PageError, RelyingParty, SignedIn, WithWeb};
 use crate::pages::question::{Entrance, Picked, Submission, Visit};
 use crate::{Routes, Web};
 
@@ -47,10 +47,12 @@ impl FromRequestParts<Arc<Web>> for Own {
     async fn from_request_parts(parts: &mut Parts, web: &Arc<Web>) -> Result<Self, Response> {
         let me = SignedIn::from_request_parts(parts, web).await?;
         let visit = async {
+            let party = RelyingParty::from_request_parts(parts, web).await?;
             let Ok(web) = WithWeb::from_request_parts(parts, web).await;
             let Id::<QuestionId>(id) = Id::from_request_parts(parts, &()).await?;
             let question = web.store.stored_question(id).await?;
-            Visit::open(&web, question.ok_or(PageError::BadLink)?, &me, Entrance::Inbox).await
+            Visit::open(&web, question.ok_or(PageError::BadLink)?, &me, Entrance::Inbox, party)
+                .await
         };
         visit.await.map(Self).map_err(IntoResponse::into_response)
     }

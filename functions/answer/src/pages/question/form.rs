@@ -9,7 +9,7 @@ use axum::extract::{FromRequestParts, Query};
 use axum::http::request::Parts;
 use serde::Deserialize;
 
-use crate::http::FIELD;
+use crate::http::{FIELD, Signed};
 
 /// The option that the link puts in front. A garbled one is no reason to refuse the page.
 pub(crate) struct Picked(pub(super) Option<usize>);
@@ -45,6 +45,9 @@ pub(crate) struct Submission {
     pub(super) entries: Entries,
     /// In minutes, or blank.
     standing: String,
+    pub(super) signed: Signed,
+    /// They were asked for a passkey, and want the form again.
+    pub(super) is_taken_back: bool,
 }
 
 impl From<Vec<(String, String)>> for Submission {
@@ -57,15 +60,38 @@ impl From<Vec<(String, String)>> for Submission {
         let comment = take("comment").into_iter().reduce(|all, more| format!("{all}\n{more}"));
         let began_with = take("began_with").pop();
         let standing = take("standing").join(" ");
+        let signed =
+            Signed { ceremony: take("ceremony").concat(), credential: take("credential").concat() };
+        let is_taken_back = !take("back").is_empty();
         let entry = |(name, entry): (String, _)| Some((name.strip_prefix(FIELD)?.into(), entry));
         let sent = pairs.into_iter().filter_map(entry).collect();
-        Self { choice, comment, entries: Entries { sent, began_with }, standing }
+        Self {
+            choice,
+            comment,
+            entries: Entries { sent, began_with },
+            standing,
+            signed,
+            is_taken_back,
+        }
     }
 }
 
 impl Submission {
     pub(super) fn comment(&self) -> &str {
         self.comment.as_deref().unwrap_or_default()
+    }
+
+    /// For a page that sends it again.
+    pub(super) fn fields(&self) -> Vec<(String, &str)> {
+        let own = [("choice", self.choice.as_str()), ("comment", self.comment())];
+        let began_with = self.entries.began_with.as_deref().map(|it| ("began_with", it));
+        let entries =
+            self.entries.sent.iter().map(|(name, it)| (format!("{FIELD}{name}"), it.as_str()));
+        own.into_iter()
+            .chain(began_with)
+            .map(|(name, it)| (name.into(), it))
+            .chain(entries)
+            .collect()
     }
 
     /// For a submission that changed nothing.

@@ -2,6 +2,7 @@
 
 mod controls;
 mod form;
+mod signing;
 
 use std::ops::Deref;
 
@@ -19,13 +20,15 @@ use jiff::Timestamp;
 
 use self::controls::{Control, changes, controls};
 pub(crate) use self::form::{Picked, Submission};
+use self::signing::Signer;
 use crate::Web;
-use crate::http::PageError;
+use crate::http::{PageError, RelyingParty};
 
 pub(crate) struct Visit {
     answering: Answering,
     entrance: Entrance,
     now: Timestamp,
+    signer: Option<Signer>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -76,9 +79,14 @@ impl Visit {
         question: Question,
         who: &Trusted,
         entrance: Entrance,
+        party: RelyingParty,
     ) -> Result<Self, PageError> {
         let answering = web.services().open(question, who).await?.ok_or(PageError::BadLink)?;
-        Ok(Self { answering, entrance, now: web.store.now() })
+        let signer = match answering.reader.needs_passkey(&answering.question) {
+            true => Some(Signer { party, passkeys: web.store.passkeys(who.person()).await? }),
+            false => None,
+        };
+        Ok(Self { answering, entrance, now: web.store.now(), signer })
     }
 
     pub(crate) fn show(&self, Picked(picked): Picked) -> Response {
@@ -97,12 +105,19 @@ impl Visit {
         let (words, unclear) = (self.reader.words, StatusCode::UNPROCESSABLE_ENTITY);
         let said = submission.said(words);
         submission.comment.get_or_insert_with(|| self.draft().into());
-        let answered =
+        let said =
             match said.map(|it| it.with_entries(&submission.entries, &self.question, words.0)) {
-                Ok(Ok(said)) => self.answering.answer(said).await,
+                Ok(Ok(said)) => said,
                 Ok(Err(unaccepted)) => return Ok(self.values_again(&submission, &unaccepted)),
                 Err(problem) => return Ok(self.comment_again(&submission, problem, unclear)),
             };
+        if submission.is_taken_back {
+            return Ok(self.again(&submission, self.typed_form(&submission, &[]), StatusCode::OK));
+        }
+        if let Some(page) = self.ask_for_a_passkey(&said, &submission).await? {
+            return Ok(page);
+        }
+        let answered = self.answering.answer(said).await;
         let again = |problem, status| self.comment_again(&submission, problem, status);
         Ok(match answered {
             Ok(Answered::Counted(outcome)) => {
@@ -114,6 +129,7 @@ impl Visit {
             Ok(Answered::NotAwaited) => self.watching(Some(&submission)),
             Ok(Answered::Lacks(Missing::Choice)) => again(words.choice_needed(), unclear),
             Ok(Answered::Lacks(Missing::Comment)) => again(words.comment_needed(), unclear),
+            Ok(Answered::Lacks(Missing::Passkey)) => again(words.answer_needs_passkey(), unclear),
             Ok(Answered::Lacks(Missing::Values)) => {
                 let values_problem = Some(words.values_needed());
                 self.again(&submission, Open { values_problem, ..self.fresh_form() }, unclear)

@@ -46,6 +46,7 @@ pub(super) async fn submit(
     if !form.email.parse().is_ok_and(|typed: EmailAddress| typed == me.person().email) {
         return refuse(Problem::at("email", words.not_your_address()));
     }
+    me.must_be_confirmed(&web.store).await?;
     let teams = web.store.teams_of(me.person()).await?;
     let is_held = |team: &&Team| team.settings.admins.len() == 1 && team.has_admin(me.person().id);
     if let Some(team) = teams.iter().find(is_held) {

@@ -66,8 +66,11 @@ async fn account(store: &Store, me: &SignedIn, part: &Part) -> Result<Value, Pag
         let kind = if it.key.is_some() { "key" } else { "oauth" };
         json!({"id": it.id, "name": it.name, "kind": kind, "created_at": it.created_at, "last_used_at": last_used_at})
     });
-    let (projects, webhooks) =
-        tokio::try_join!(store.projects(person.account), store.webhooks(person.account))?;
+    let (projects, webhooks, passkeys) = tokio::try_join!(
+        store.projects(person.account),
+        store.webhooks(person.account),
+        store.passkeys(person)
+    )?;
     let projects = projects.iter().map(|it| json!({"id": it.id, "name": it.name, "reports_at": format!("/settings/export?project={}", it.id)}));
     let webhooks = webhooks
         .iter()
@@ -79,6 +82,7 @@ async fn account(store: &Store, me: &SignedIn, part: &Part) -> Result<Value, Pag
         "settings": person.settings,
         "phone": person.phone,
         "telegram": person.telegram,
+        "passkeys": person.has_passkey.then(|| passkeys.to_json()),
         "mailbox_protection": person.is_protected(),
         "connections": Value::from_iter(connections),
         "projects": Value::from_iter(projects),

@@ -10,6 +10,7 @@ use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 
 use super::{email, enter};
+use crate::Web;
 use crate::http::{Cookie, Cookies, Fields, Next, PageError, Problem, WithWeb};
 
 #[derive(Default, Deserialize)]
@@ -38,7 +39,7 @@ pub(super) async fn show(
         Some(browser) => web.store.challenge(&browser).await?,
         None => None,
     };
-    Ok(page(Wording(browser_language(&headers)), challenge, form.next, None))
+    Ok(page(&web, Wording(browser_language(&headers)), challenge, form.next, None).await)
 }
 
 pub(super) async fn submit(
@@ -49,53 +50,59 @@ pub(super) async fn submit(
 ) -> Result<Response, PageError> {
     let (store, words) = (&web.store, Wording(browser_language(&headers)));
     let Some(browser) = cookies.get(Cookie::Challenge) else {
-        return Ok(page(words, None, next, None));
+        return Ok(page(&web, words, None, next, None).await);
     };
     // A slip of the finger costs no try.
     let Ok(code) = code.parse::<Code>() else {
         return Ok(page(
+            &web,
             words,
             store.challenge(&browser).await?,
             next,
             Some(Problem::at("code", words.not_a_code())),
-        ));
+        )
+        .await);
     };
     let Some(challenge) = store.try_challenge(&browser).await? else {
-        return Ok(page(words, None, next, None));
+        return Ok(page(&web, words, None, next, None).await);
     };
     let Claim::SignIn { email, by_mail } = &challenge.claim else {
-        return Ok(page(words, None, next, None));
+        return Ok(page(&web, words, None, next, None).await);
     };
     if !challenge.is_met_by(&web.secret, &code) || !web.members.admit(email) {
         let problem = Problem::at("code", words.wrong_code(challenge.tries_left()));
-        return Ok(page(words, Some(challenge), next, Some(problem)));
+        return Ok(page(&web, words, Some(challenge), next, Some(problem)).await);
     }
     let person = store.enrol(email, Settings { language: words.0, ..Settings::default() }).await?;
     let is_stale = (*by_mail && person.is_protected()) || !challenge.still_stands_for(&person);
     let Some(who) = web.members.trust(person, Proof::SignIn).filter(|_| !is_stale) else {
-        return Ok(page(words, None, next, None));
+        return Ok(page(&web, words, None, next, None).await);
     };
     Ok(match store.trusting(&who).pass_challenge(&challenge, who.person()).await? {
         Some(token) => enter(&cookies, &token, &next),
-        None => page(words, None, next, None),
+        None => page(&web, words, None, next, None).await,
     })
 }
 
 /// With no challenge left to meet, it is the first step again.
-fn page(
+async fn page(
+    web: &Web,
     words: Wording,
     challenge: Option<Challenge>,
     next: Next,
     problem: Option<Problem>,
 ) -> Response {
-    let start_again = |email, next| {
+    let start_again = async |email, next| {
         let problem = Some(words.code_is_dead().into());
-        email::page(words, &email::Form { email, next }, StatusCode::UNPROCESSABLE_ENTITY, problem)
+        let form = email::Form { email, next };
+        email::page(web, words, &form, StatusCode::UNPROCESSABLE_ENTITY, problem).await
     };
     let email = match challenge.map(|challenge| (challenge.tries_left(), challenge.claim)) {
         Some((1.., Claim::SignIn { email, .. })) => email,
-        Some((0, Claim::SignIn { email, .. })) => return start_again(email.to_string(), next),
-        _ => return start_again(String::new(), next),
+        Some((0, Claim::SignIn { email, .. })) => {
+            return start_again(email.to_string(), next).await;
+        }
+        _ => return start_again(String::new(), next).await,
     };
     let has_problem = problem.is_some();
     let main = CodePage { words, email, next, problem };

@@ -33,6 +33,7 @@ struct EmailPage<'a> {
     words: Wording,
     form: &'a Form,
     problem: Option<Problem>,
+    offers_passkeys: bool,
 }
 
 enum NotSent {
@@ -42,10 +43,11 @@ enum NotSent {
     /// Protection sends the code to a phone, and waiting will not help.
     PhoneRefused(SendError),
     OptedOut,
+    OnlyAPasskey,
 }
 
-pub(super) async fn show(headers: HeaderMap, Fields(form): Fields<Form>) -> Response {
-    page(Wording(browser_language(&headers)), &form, StatusCode::OK, None)
+pub(super) async fn show(web: WithWeb, headers: HeaderMap, Fields(form): Fields<Form>) -> Response {
+    page(&web, Wording(browser_language(&headers)), &form, StatusCode::OK, None).await
 }
 
 pub(super) async fn submit(
@@ -57,11 +59,13 @@ pub(super) async fn submit(
     let words = Wording(browser_language(&headers));
     let Ok(email) = form.email.parse() else {
         return Ok(page(
+            &web,
             words,
             &form,
             StatusCode::UNPROCESSABLE_ENTITY,
             Some(Problem::at("email", words.not_an_address())),
-        ));
+        )
+        .await);
     };
     let source = askback_lambda::source(&headers);
     let (sent, ()) =
@@ -76,6 +80,7 @@ pub(super) async fn submit(
         }
         Err(NotSent::TooManyToday) => (StatusCode::TOO_MANY_REQUESTS, words.too_many_codes_today()),
         Err(NotSent::OptedOut) => (StatusCode::SERVICE_UNAVAILABLE, words.code_needs_sms()),
+        Err(NotSent::OnlyAPasskey) => (StatusCode::FORBIDDEN, words.code_needs_a_passkey()),
         Err(NotSent::PhoneRefused(error)) => {
             (StatusCode::SERVICE_UNAVAILABLE, words.code_refused(words.reason(&error.to_string())))
         }
@@ -87,7 +92,7 @@ pub(super) async fn submit(
             (StatusCode::SERVICE_UNAVAILABLE, problem)
         }
     };
-    Ok(page(words, &form, status, Some(problem.into())))
+    Ok(page(&web, words, &form, status, Some(problem.into())).await)
 }
 
 /// An address that is not allowed takes every step but the mail, and so looks like any other.
@@ -126,6 +131,9 @@ async fn send_code(
         store.refund(&daily).await;
         return Ok(Err(match protected {
             Some(person) if person.has_opted_out() => NotSent::OptedOut,
+            Some(person) if person.has_passkey && !web.reaches_a_phone(person) => {
+                NotSent::OnlyAPasskey
+            }
             Some(_) if !error.may_pass() => NotSent::PhoneRefused(error),
             _ => NotSent::Refused(error),
         }));
@@ -145,13 +153,16 @@ async fn send_to_phone(web: &Web, person: &Person, text: String) -> Result<(), S
     }
 }
 
-pub(super) fn page(
+pub(super) async fn page(
+    web: &Web,
     words: Wording,
     form: &Form,
     status: StatusCode,
     problem: Option<Problem>,
 ) -> Response {
-    Page::new(words, words.sign_in(), EmailPage { words, form, problem })
+    // Only once someone has one, and a fault here must not keep the page from anyone.
+    let offers_passkeys = web.store.passkey_origins().await.is_ok_and(|it| !it.is_empty());
+    Page::new(words, words.sign_in(), EmailPage { words, form, problem, offers_passkeys })
         .with_status(status)
         .into_response()
 }

@@ -6,13 +6,15 @@ use askama::Template;
 use askback_core::access::{Proof, Trusted};
 use askback_core::access::{Purpose, Token};
 use askback_views::{Page, Wording};
-use axum::extract::FromRequestParts;
+use axum::extract::rejection::QueryRejection;
+use axum::extract::{FromRequestParts, Query};
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 
+use super::email::Form;
 use super::enter;
 use crate::Web;
-use crate::http::{Cookies, Next, PageError, WithWeb, path_part};
+use crate::http::{Cookies, PageError, WithWeb, path_part};
 
 #[derive(Template)]
 #[template(path = "sign_in/invitation.html")]
@@ -29,10 +31,15 @@ pub(super) async fn show(invitation: Invitation) -> impl IntoResponse {
 pub(super) async fn submit(
     web: WithWeb,
     cookies: Cookies,
+    query: Result<Query<Form>, QueryRejection>,
     invitation: Invitation,
 ) -> Result<Response, PageError> {
     let token = web.store.accept_invitation(&invitation.token, invitation.who.person()).await?;
-    Ok(enter(&cookies, &token.ok_or(PageError::BadLink)?, &Next::default()))
+    Ok(enter(
+        &cookies,
+        &token.ok_or(PageError::BadLink)?,
+        &query.map(|it| it.0.next).unwrap_or_default(),
+    ))
 }
 
 impl FromRequestParts<Arc<Web>> for Invitation {

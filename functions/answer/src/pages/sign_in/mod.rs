@@ -1,8 +1,9 @@
-//! Signing in, by an emailed code or an operator's link, and signing out.
+//! Signing in, by a code, a passkey or an operator's link, and signing out.
 
 mod code;
 mod email;
 mod invitation;
+mod passkey;
 
 use askback_core::access::Token;
 use axum::Router;
@@ -17,11 +18,14 @@ pub(crate) fn router() -> Routes {
         .route("/sign-in", get(email::show).post(email::submit))
         .route("/sign-in/code", get(code::show).post(code::submit))
         .route("/sign-in/link/{token}", get(invitation::show).post(invitation::submit))
+        .route("/sign-in/passkey", get(passkey::show).post(passkey::submit))
         .route("/sign-out", post(sign_out))
 }
 
 pub(crate) fn signed_in_router() -> Routes {
-    Router::new().route("/sign-out/everywhere", post(sign_out_everywhere))
+    Router::new()
+        .route("/sign-in/confirm", get(passkey::show_confirmation))
+        .route("/sign-out/everywhere", post(sign_out_everywhere))
 }
 
 fn enter(cookies: &Cookies, token: &Token, next: &Next) -> Response {

@@ -46,6 +46,10 @@ impl InTeam {
         &self,
         change: impl FnOnce(&mut TeamSettings) -> Result<(), Refusal>,
     ) -> Result<Result<(), Refusal>, PageError> {
+        // Or a mailbox would be enough to drop the requirement, or to seat another voter.
+        if self.team.settings.policies.iter().any(|policy| policy.require_passkey) {
+            self.me.must_be_confirmed(&self.web.store).await?;
+        }
         let mut settings = self.team.settings.clone();
         if let Err(refusal) = change(&mut settings) {
             return Ok(Err(refusal));

@@ -99,6 +99,11 @@ fn warnings(here: &InTeam, policy: &Policy, people: &[Person]) -> Vec<String> {
     if policy.slack_channel.is_some() && here.web.channels.slack.is_none() {
         warnings.push(reader.words.no_slack_here());
     }
+    let without =
+        Vec::from_iter(people.iter().filter(|it| !it.has_passkey).map(|it| it.email.to_string()));
+    if policy.require_passkey && !without.is_empty() {
+        warnings.push(reader.words.members_without_passkey(without.join(", ")));
+    }
     let settings_of =
         |email: &EmailAddress| people.iter().find(|it| it.email == *email).map(|it| &it.settings);
     for (place, step) in policy.steps.iter().enumerate() {

@@ -17,6 +17,7 @@ pub(super) struct PolicyForm {
     pub(super) is_new: String,
     pub(super) approvals: String,
     pub(super) exclude_requester: String,
+    pub(super) require_passkey: String,
     /// Absent where the stack has no Slack.
     pub(super) slack_channel: Option<String>,
     /// `ask0` and `minutes0`, and so on.
@@ -38,6 +39,7 @@ impl PolicyForm {
             is_new: String::new(),
             approvals: policy.approvals.to_string(),
             exclude_requester: if policy.exclude_requester { "yes".into() } else { String::new() },
+            require_passkey: if policy.require_passkey { "yes".into() } else { String::new() },
             slack_channel: policy.slack_channel.as_ref().map(Text::to_string),
             steps: steps.collect(),
         }
@@ -67,6 +69,7 @@ impl PolicyForm {
             name: name.map_err(|_| Problem::at("name", words.bad_name(Policy::NAME_LIMIT)))?,
             approvals: self.approvals.trim().parse().unwrap_or(0),
             exclude_requester: !self.exclude_requester.is_empty(),
+            require_passkey: !self.require_passkey.is_empty(),
             slack_channel: (self.slack_channel.as_deref().filter(|it| !it.trim().is_empty()))
                 .map(|it| {
                     Policy::read_slack_channel(it)
