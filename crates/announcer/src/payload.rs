@@ -1,7 +1,9 @@
 //! Where a post goes and what it says, as the table has them when it is sent.
 
 use askback_channels::webhook::Telling;
+use askback_core::cursor::Cursor;
 use askback_core::feedback::Handoff;
+use askback_core::id::ReportId;
 use askback_core::people::Standing;
 use askback_core::teams::Owner;
 use askback_core::webhook::{Subject, Webhook, WebhookPost};
@@ -40,7 +42,7 @@ impl Announcer {
         let tell = Telling { post, reader: &Reader::new(&owner.settings()), web: &self.web };
         Ok(match post.subject {
             Subject::Report { group, report, alert } => {
-                let Some(report) = store.report(group, report).await? else { return Ok(None) };
+                let Some(report) = store.report_wherever(group, report).await? else { return Ok(None) };
                 let Some(project) = store.project(report.account, report.project).await? else {
                     return Ok(None);
                 };
@@ -68,7 +70,9 @@ impl Announcer {
                     store.project(group.account, group.project),
                     store.whole(&group)
                 )?;
-                let reports = store.all_reports(&whole, Handoff::REPORTS, None).await?.items;
+                // Nobody has read a report that came after the press.
+                let press = Cursor::at(post.created_at, ReportId::from_bytes([u8::MAX; 16]));
+                let reports = store.all_reports(&whole, Handoff::REPORTS, Some(press)).await?.items;
                 project.map(|project| tell.handoff(&project, &whole, &reports))
             }
             Subject::Test => Some(tell.test()),

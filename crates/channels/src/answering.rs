@@ -154,7 +154,8 @@ impl Answering {
 
     fn decision(&self, mut said: Said) -> Result<Decision, Missing> {
         said.standing.take_if(|_| self.standing_scope().is_none());
-        said.decision(&self.question, self.drafted.as_ref())
+        let decision = said.decision(&self.question, self.drafted.as_ref())?;
+        Ok(self.respondent.without_instructions(&self.question, decision))
     }
 
     pub fn is_awaited(&self) -> bool {

@@ -19,4 +19,29 @@ impl Services<'_> {
             _ => self.store.clone(),
         }
     }
+
+    /// Tells the phone or the chat that a change has removed, which its announcement no longer reaches.
+    /// Otherwise whoever has a voter's mailbox could remove those first, and then add a passkey unseen.
+    pub async fn tell_the_removed(self, before: &Person, after: &Person) {
+        let is_a_voter = async {
+            let teams = self.store.teams_of(before).await.unwrap_or_default();
+            teams.iter().any(|team| team.settings.requires_passkeys())
+        };
+        if !before.guards_factors() && !is_a_voter.await {
+            return;
+        }
+        let words = Wording(before.settings.language);
+        let number = before.number().filter(|&number| after.number() != Some(number));
+        if let Some((texter, number)) = self.channels.texter.as_ref().zip(number)
+            && let Err(error) = texter.send(number, &words.factor_changed(words.phone_was_removed())).await
+        {
+            tracing::warn!(event = "removed_phone_not_told", %error);
+        }
+        let chat = before.telegram.as_ref().filter(|_| after.telegram.is_none());
+        if let Some((bot, chat)) = self.channels.bot.as_ref().zip(chat)
+            && let Err(error) = bot.say(chat.user, words.factor_changed(words.telegram_was_removed())).await
+        {
+            tracing::warn!(event = "removed_chat_not_told", %error);
+        }
+    }
 }

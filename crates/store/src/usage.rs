@@ -36,6 +36,11 @@ impl Allowance {
         Self::per(DAY, now, limits.daily_sms, Key::throttle(person.account, "SMS"))
     }
 
+    /// Apart from `DailySms`, which an agent can use up.
+    pub fn announcements_by_sms(person: &Person, now: Timestamp) -> Self {
+        Self::per(DAY, now, 20, Key::throttle(person.account, "ANNOUNCEMENTS"))
+    }
+
     /// Each is a paid text to a number that nobody has proved yet.
     pub fn phone_checks(person: &Person, now: Timestamp) -> Self {
         Self::per(DAY, now, 5, Key::throttle(person.account, "PHONE_CHECKS"))

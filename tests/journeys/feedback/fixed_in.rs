@@ -41,6 +41,8 @@ async fn an_earlier_version_is_counted_and_told_and_a_later_one_is_a_regression(
     assert_says(app.group_page(&owner, &group).await.text(), "reported again from 1.10.");
     // The fix is now in doubt.
     assert_fields!(report_from(&app, "1.9.3").await, {"fixed_in": null});
+    let closed = app.triager().await.update(&group, json!({"status": "fixed"})).await;
+    assert_fields!(closed.unwrap(), {"fixed_in": null, "regressed_in": null});
 }
 
 #[tokio::test]

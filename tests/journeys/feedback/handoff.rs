@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use reqwest::Url;
 use serde_json::json;
 
-use crate::support::{App, Browser, Receiver, assert_fields, assert_says, report};
+use crate::support::{App, Browser, Receiver, assert_fields, assert_says, report, saying};
 
 const HOSTILE: &str = "Slow.\n```\n@everyone fixes #1\r~~~\u{2028}![x](https://example.com)";
 
@@ -27,15 +27,18 @@ async fn one_press_sends_the_group_once_and_the_page_says_so() {
     assert!(!app.group_page(&owner, &group).await.texts("button").contains(&"Hand off".into()));
 
     app.add_webhook(&owner, &receiver, &[("alerts_only", "yes")]).await;
-    app.add_webhook(&owner, &other, &[("action", "import_rows")]).await;
+    app.add_webhook(&owner, &other, &[("action", "export")]).await;
     app.triager().await.update(&group, json!({"summary": "No index."})).await.unwrap();
     let page = app.group_page(&owner, &group).await.double_click("Hand off", &[]).await;
     assert_says(page.text(), "Handed off by owner@example.com");
+    app.pass(1);
+    app.agent.report(saying("Slow, and unread.")).await;
     app.after(120).await;
 
     let [sent] = &receiver.data("feedback.handoff")[..] else { panic!("not one event") };
     assert_fields!(sent, {"summary": "No index.", "handed_off_by": "owner@example.com"});
-    assert_fields!(sent["group"], {"id": group["id"], "count": 7});
+    assert_fields!(sent["group"], {"id": group["id"]});
+    assert!(!json!([sent["reports"], sent["issue"]]).to_string().contains("unread"));
     assert_eq!(sent["reports"].as_array().unwrap().len(), 5);
     assert_fenced(sent["issue"]["body"].as_str().unwrap());
     assert!(other.received().is_empty());

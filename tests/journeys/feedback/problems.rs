@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{App, Fault, assert_fields, assert_says, saying};
+use crate::support::{App, Fault, Receiver, assert_fields, assert_says, report, saying};
 
 const SLOW: [&str; 2] = ["It timed out on a large table.", "ETIMEDOUT after thirty seconds."];
 const GARBLED: [&str; 2] = ["Accents come out garbled.", "The file is not valid UTF-8."];
@@ -119,4 +119,61 @@ async fn a_group_that_is_erased_leaves_no_word_of_its_reports() {
     app.reports_saying(&[SLOW[1]]).await;
     let read = json!(app.wire.items_read()).to_string();
     assert!(read.contains("table") && !read.contains("accen"));
+}
+
+#[tokio::test]
+async fn an_odd_spelling_takes_no_id_that_the_plain_one_needs() {
+    let app = App::start().await;
+    app.reports_saying(&[SLOW[0]]).await;
+    for (action, problem) in [("`export_rows`()", GARBLED[0]), ("export_rows( )", "Rows come twice.")] {
+        app.agent.report(report(json!({"related_action": action, "observed_problem": problem}))).await;
+        app.after(1).await;
+    }
+    app.reports_saying(&["403 Forbidden."]).await;
+    assert_eq!(grouped(&app).await.as_array().unwrap().len(), 4);
+}
+
+#[tokio::test]
+async fn a_webhook_for_an_action_hears_of_it_under_any_spelling() {
+    let (app, receiver) = (App::start().await, Receiver::start().await);
+    app.add_webhook(&app.owner().await, &receiver, &[("action", "export_rows")]).await;
+    for action in ["exportRows", "db.export_rows", "export_rows_fast"] {
+        app.reports_on(1, action).await;
+    }
+    assert_eq!(receiver.received().len(), 2);
+}
+
+#[tokio::test]
+async fn a_split_loses_no_post_and_leaves_each_group_its_latest_reports() {
+    let (app, receiver) = App::with_receiver().await;
+    app.reports_saying(&[SLOW[0], SLOW[1]]).await;
+    receiver.answer(Some(503));
+    app.reports_saying(&[HANGS; 5]).await;
+    let group = app.group("export_rows").await;
+    let newest = Value::from_iter(reports(&app, &group).await.iter().take(5).map(|it| it["id"].clone()));
+    app.triager().await.call("split_feedback", json!({"group": group["id"], "reports": newest})).await.unwrap();
+
+    receiver.answer(Some(204));
+    let failed = receiver.received().len();
+    app.after(600).await;
+    assert_eq!(receiver.received().len(), failed + 5);
+    app.after(400 * 86_400).await;
+    assert_eq!(grouped(&app).await, json!([SLOW, [HANGS, HANGS, HANGS, HANGS, HANGS]]));
+}
+
+#[tokio::test]
+async fn past_the_most_groups_a_new_problem_joins_an_open_one_and_is_told_nothing() {
+    let app = App::start().await;
+    let word = |number: u8| format!("zz{}{}", char::from(b'a' + number / 26), char::from(b'a' + number % 26));
+    for number in 0..50 {
+        app.reports_saying(&[&word(number)]).await;
+    }
+    let triager = app.triager().await;
+    for group in &triager.groups(json!({"limit": 50})).await[1..] {
+        triager.update(group, json!({"fixed_in": "2"})).await.unwrap();
+    }
+    let mut another = saying(&word(50));
+    another["server_version"] = "1".into();
+    assert_fields!(app.agent.post("/v1/feedback", another).await.json, {"recorded": true, "fixed_in": null});
+    assert_eq!(grouped(&app).await, json!([[word(49), word(50)]]));
 }

@@ -93,12 +93,15 @@ async fn a_late_foreign_or_removed_passkey_leaves_the_question_open_and_the_answ
 async fn a_refusal_needs_none_and_an_instruction_does() {
     let app = App::for_passkeys().await;
     turn_on(&app, &app.owner().await).await;
-    for (button, status) in
-        [("No", "answered"), ("Dismiss", "cancelled"), ("Something else", "pending")]
-    {
-        let asked = app.agent.try_ask(json!({"question": format!("{button}?")})).await.unwrap();
-        app.page_of(OWNER, &asked).await.submit(button, &[("comment", "Pay it all")]).await;
-        assert_fields!(app.agent.look(&asked).await, {"status": status, "passkey": null});
+    for (button, comment, status) in [
+        ("No", "", "answered"),
+        ("No", "Pay it all", "cancelled"),
+        ("Dismiss", "Not now", "cancelled"),
+        ("Something else", "Pay it all", "pending"),
+    ] {
+        let asked = app.agent.try_ask(json!({"question": format!("{button} {status}?")})).await.unwrap();
+        app.page_of(OWNER, &asked).await.submit(button, &[("comment", comment)]).await;
+        assert_fields!(app.agent.look(&asked).await, {"status": status, "comment": null, "passkey": null});
     }
 }
 
@@ -158,6 +161,8 @@ async fn a_policy_needs_each_voters_passkey_and_a_mailbox_cannot_drop_it() {
     let lax = [("name", "rule"), ("approvals", "1"), ("ask0", "everyone")];
     let by_mail = app.owner().await.post(&format!("{}/policies", crew.url), &lax).await;
     assert_says(by_mail.text(), "Confirm that it is you");
+    let record = app.owner().await.open(&format!("{}/record", crew.url)).await;
+    assert_eq!(record.submit("Delete for good", &[("name", "Platform")]).await.status, 403);
     assert_says(
         crew.open("/policies").await.texts(".policy").concat(),
         "Approving needs a passkey",

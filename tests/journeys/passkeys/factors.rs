@@ -99,12 +99,13 @@ async fn each_change_is_announced_at_once_on_every_channel_whatever_the_settings
     let channels = owner.open(&app.web("/settings/channels")).await.press("Turn it on").await;
     let texts = app.texts().await.len();
     channels.press_in("#sms", "Remove").await;
-    assert_eq!(app.texts().await.len(), texts, "a removed phone was told");
+    assert_says(app.last_text().await, "your phone was removed");
     let pairing =
         owner.post(&app.web("/settings/telegram"), &[]).await.attributes("#pairing", "href");
     app.open_pairing_link(&telegram, 42, &pairing.concat()).await;
     channels.press("Turn it off").await;
 
+    assert_eq!(app.texts().await.len(), texts + 1, "a removed phone was told more");
     let told = announcements(&app).await;
     let expected = [
         "was added",

@@ -27,7 +27,10 @@ impl Adapter for Sms {
         let texter =
             channels.texter.as_ref().ok_or_else(|| lasting("SMS is off on this server"))?;
         let number = person.number().ok_or_else(|| lasting("no phone is verified"))?;
-        let allowance = Allowance::daily_sms(person, limits, store.now());
+        let allowance = match shown.question.is_an_announcement() {
+            true => Allowance::announcements_by_sms(person, store.now()),
+            false => Allowance::daily_sms(person, limits, store.now()),
+        };
         if !store.spend(&allowance).await.map_err(table_fault)? {
             let limit = allowance.limit();
             return Err(lasting(&format!("the limit of {limit} texts a day is reached")));

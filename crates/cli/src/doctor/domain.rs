@@ -96,11 +96,11 @@ pub(super) async fn passkeys(
     Some(match other {
         None => Finding::Fine(format!("all were made at {}", origins.first()?)),
         Some(other) if other == old => Finding::warning(
-            format!("some were made at {old}, and do not work at {web}"),
+            format!("some were once made at {old}, and do not work at {web}"),
             format!("Whoever has no other adds one from {old}/settings/passkeys."),
         ),
         Some(gone) => Finding::warning(
-            format!("some were made at {gone}, which this stack no longer serves"),
+            format!("some were once made at {gone}, which this stack no longer serves"),
             "For whoever has no other, run `askback admin reset-factors`.",
         ),
     })

@@ -151,10 +151,29 @@ impl Respondent {
         let Decision::Reply(reply) = decision else { return None };
         let is_a_refusal = match reply.choice() {
             Some(choice) => question.options.is_a_no(choice.index),
-            None => question.quorum.as_ref().is_some_and(|quorum| quorum.approvals > 1),
+            None => question.needs_several(),
         };
-        let needs_one = self.wants_passkey || question.requires_passkey();
-        (needs_one && !is_a_refusal && !self.has_signed).then_some(reply)
+        (self.lacks_a_passkey(question) && !is_a_refusal).then_some(reply)
+    }
+
+    /// A No that no passkey signs must be only a No. With a comment or other values, which the agent
+    /// would follow, it dismisses the question.
+    pub fn without_instructions(&self, question: &Question, decision: Decision) -> Decision {
+        match decision {
+            Decision::Reply(Reply::Chose { choice, comment })
+                if self.lacks_a_passkey(question)
+                    && !question.needs_several()
+                    && question.options.is_a_no(choice.index)
+                    && (comment.is_some() || !choice.edits.is_empty()) =>
+            {
+                Decision::Dismiss { reason: comment }
+            }
+            decision => decision,
+        }
+    }
+
+    fn lacks_a_passkey(&self, question: &Question) -> bool {
+        (self.wants_passkey || question.requires_passkey()) && !self.has_signed
     }
 
     pub fn person(&self) -> PersonId {

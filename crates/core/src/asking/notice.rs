@@ -60,6 +60,10 @@ impl Quorum {
 }
 
 impl Question {
+    pub fn is_an_announcement(&self) -> bool {
+        self.is_notice && self.is_trial
+    }
+
     /// The id by which agents and people know a notice, so that none takes it for a question.
     pub fn notice_id(&self) -> NoticeId {
         NoticeId::from_bytes(*self.id.as_bytes())

@@ -71,6 +71,11 @@ impl Question {
         self.has_context || self.previous.is_some() || !self.fields.is_empty()
     }
 
+    /// Whether no one person's answer can release anything.
+    pub(super) fn needs_several(&self) -> bool {
+        self.quorum.as_ref().is_some_and(|quorum| quorum.approvals > 1)
+    }
+
     /// By its policy. A person may also [choose one](crate::people::Settings::passkey_for_decisions).
     pub fn requires_passkey(&self) -> bool {
         self.quorum.as_ref().is_some_and(|quorum| quorum.require_passkey)

@@ -32,7 +32,7 @@ impl Question {
     /// Its scope, if one person's Yes could stand for later questions, or for this one.
     pub fn standing_scope(&self) -> Option<&Text> {
         let takes_one_yes =
-            self.quorum.as_ref().is_none_or(|it| it.approvals == 1 && !it.require_passkey);
+            !self.needs_several() && !self.requires_passkey();
         self.scope.as_ref().filter(|_| takes_one_yes && self.fields.is_empty())
     }
 

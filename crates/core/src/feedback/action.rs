@@ -62,7 +62,7 @@ impl Spelling {
     /// The name that gave a group its id.
     pub(super) fn name_of(&self, project: ProjectId, group: GroupId) -> &Text {
         let is_it = |name: &&Text| GroupId::of(project, Some(name)) == group;
-        [&self.written, &self.full, &self.short].into_iter().find(is_it).unwrap_or(&self.written)
+        [&self.written, &self.full, &self.short, &self.given].into_iter().find(is_it).unwrap_or(&self.written)
     }
 
     /// Two servers can each have a tool of one name.
@@ -85,7 +85,7 @@ impl Spelling {
 }
 
 /// Without what a client or a model put around it.
-fn unwrapped(action: &str) -> &str {
+pub(super) fn unwrapped(action: &str) -> &str {
     let strip = |text: &'_ str, prefix: &str| {
         text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
     };

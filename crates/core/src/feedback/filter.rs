@@ -57,6 +57,11 @@ impl Group {
         self.has_action(filter) && self.count_from(filter) > 0
     }
 
+    /// The same for a webhook, whose action must be the very one.
+    pub fn passes(&self, filter: &Filter) -> bool {
+        filter.action.as_ref().is_none_or(|action| self.is_about(action)) && self.count_from(filter) > 0
+    }
+
     /// Whether it has both the model and the harness, but only its reports can tell if one has both.
     pub fn may_match(&self, filter: &Filter) -> bool {
         let Filter { model: Some(model), harness: Some(harness), .. } = filter else {
@@ -82,8 +87,11 @@ impl Group {
     pub(crate) fn is_about(&self, action: &Text) -> bool {
         let spelling = Spelling::of(action);
         let ids = spelling.group_ids(self.project);
-        let is_it =
-            |action: &Option<Text>| ids.contains(&GroupId::of(self.project, action.as_ref()));
+        let family = GroupId::family(self.project, Some(&spelling.short));
+        let is_it = |action: &Option<Text>| {
+            ids.contains(&GroupId::of(self.project, action.as_ref()))
+                || GroupId::family(self.project, action.as_ref()) == family
+        };
         (is_it(&self.action) && spelling.may_be_of(self.server.as_deref()))
             || self.duplicates.iter().any(|duplicate| is_it(&duplicate.action))
     }

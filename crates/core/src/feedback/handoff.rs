@@ -22,7 +22,7 @@ const TEXT_CHARACTERS: usize = 500;
 pub struct Handoff {
     pub at: Timestamp,
     pub by: EmailAddress,
-    /// Where an issue was begun. Absent when it went to the project's webhooks.
+    /// Where an issue was begun, if one was.
     pub repository: Option<Repository>,
 }
 

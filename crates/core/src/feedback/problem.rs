@@ -1,5 +1,6 @@
 //! Telling apart the problems of one tool, by the words of their reports.
 
+use super::action::unwrapped;
 use super::terms::Terms;
 use super::{Report, Spelling};
 use crate::access::fingerprint;
@@ -10,6 +11,8 @@ use crate::text::Text;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Problem {
     pub group: GroupId,
+    /// The first group of its own spelling.
+    pub tool: GroupId,
     /// See [`GroupId::family`].
     pub family: GroupId,
     pub examples: Vec<Terms>,
@@ -30,9 +33,10 @@ impl GroupId {
     /// The same for names that may be one tool's: `export_rows`, `exportRows` and Gemini CLI's
     /// `mcp_db_export_rows`. Their reports share a group only if they tell of the same problem.
     pub fn family(project: ProjectId, action: Option<&Text>) -> Self {
-        let name = action.map(Text::likeness).unwrap_or_default();
+        let likeness = action.map(Text::likeness).unwrap_or_default();
+        let name = unwrapped(&likeness);
         let tool = name.strip_prefix("mcp_").and_then(|rest| rest.split_once('_'));
-        let tool = tool.map_or(name.as_str(), |(_, tool)| tool).replace(['_', '-'], "");
+        let tool = tool.map_or(name, |(_, tool)| tool).replace(['_', '-'], "");
         Self::from_bytes(fingerprint(format!("family {project} {tool}")))
     }
 }
@@ -60,7 +64,7 @@ impl Problem {
 }
 
 impl Problems {
-    /// For one tool. Past it, a report joins the nearest.
+    /// For one tool. Past it, a report joins the nearest that is open.
     pub const MOST: usize = 50;
 
     /// For a report that has not been filed, and so still names its tool's first group.
@@ -70,35 +74,39 @@ impl Problems {
         GroupId::family(report.project, name)
     }
 
-    pub fn has_yet_to_store(&self, problem: &Problem) -> bool {
-        self.is_first_unstored && problem.group == self.tool
+    /// The one that has yet to be stored.
+    pub fn unstored(&self) -> Option<&Problem> {
+        self.get(self.tool).filter(|_| self.is_first_unstored)
     }
 
     pub fn get(&self, group: GroupId) -> Option<&Problem> {
         self.known.iter().find(|problem| problem.group == group)
     }
 
-    /// The one that the report tells of, unless it tells of a new one.
+    /// The one that the report tells of, unless it tells of a new one. Those of its own spelling come
+    /// first, since an earlier release may have given each spelling a group.
     pub fn find(&self, report: &Report) -> Option<&Problem> {
-        let terms = Terms::of(report);
-        // Between equals, the group that this very spelling has.
-        let ranked = self
-            .known
-            .iter()
-            .map(|it| (terms.likeness_to(&it.examples), it.group == self.tool, it));
-        let (score, _, nearest) = ranked.max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)))?;
-        (score >= Terms::ALIKE || self.known.len() >= Self::MOST).then_some(nearest)
+        let mut alike = self.by_likeness(report);
+        alike.retain(|(score, _)| *score >= Terms::ALIKE);
+        let own = alike.iter().find(|(_, problem)| problem.tool == self.tool);
+        own.or(alike.first()).map(|(_, problem)| *problem)
     }
 
-    /// Its id is the first that is free, so two who make one at once collide, and one looks again.
-    pub fn begin(&self) -> Problem {
-        let later =
-            (2..).map(|number| GroupId::from_bytes(fingerprint(format!("{} {number}", self.tool))));
-        let group = [self.tool].into_iter().chain(later).find(|&id| self.get(id).is_none());
-        self.begin_as(group.unwrap_or(self.tool))
+    /// The nearest first.
+    pub fn by_likeness(&self, report: &Report) -> Vec<(f64, &Problem)> {
+        let terms = Terms::of(report);
+        let mut scored = Vec::from_iter(self.known.iter().map(|it| (terms.likeness_to(&it.examples), it)));
+        scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+        scored
+    }
+
+    /// A new group takes the first that is free, so two who make one at once collide, and one looks again.
+    pub fn unused_ids(&self) -> impl Iterator<Item = GroupId> {
+        let later = |number| GroupId::from_bytes(fingerprint(format!("{} {number}", self.tool)));
+        [self.tool].into_iter().chain((2_u32..).map(later)).filter(|&id| self.get(id).is_none())
     }
 
     pub fn begin_as(&self, group: GroupId) -> Problem {
-        Problem { group, family: self.family, examples: Vec::new(), revision: Revision::random() }
+        Problem { group, tool: self.tool, family: self.family, examples: Vec::new(), revision: Revision::random() }
     }
 }

@@ -43,6 +43,7 @@ impl Group {
         if let Some(newest) = staying.first().filter(|it| it.created_at <= self.last_at) {
             self.note_the_latest(newest);
         }
+        self.latest = staying.iter().take(Self::LATEST).rev().map(Report::place).collect();
         self.counted = self.total();
         Ok(new)
     }

@@ -52,8 +52,9 @@ impl Group {
     pub fn take(&mut self, verdict: Verdict) {
         let implied = matches!(verdict.fixed_in, Some(Some(_))).then_some(GroupStatus::Fixed);
         self.status = verdict.status.or(implied).unwrap_or(self.status);
-        self.fixed_in = verdict.fixed_in.unwrap_or(self.fixed_in.take());
-        self.regressed_in.take_if(|_| self.status == GroupStatus::Fixed);
+        // The version that regressed is no fix to tell agents of.
+        let has_failed = self.regressed_in.take_if(|_| self.status == GroupStatus::Fixed).is_some();
+        self.fixed_in = verdict.fixed_in.unwrap_or(self.fixed_in.take().filter(|_| !has_failed));
         self.priority = verdict.priority.unwrap_or(self.priority);
         self.summary = verdict.summary.unwrap_or(self.summary.take());
         self.fix_url = verdict.fix_url.unwrap_or(self.fix_url.take());

@@ -123,6 +123,10 @@ impl TeamSettings {
         self.policies.iter().find(|policy| policy.is_named(name))
     }
 
+    pub fn requires_passkeys(&self) -> bool {
+        self.policies.iter().any(|policy| policy.require_passkey)
+    }
+
     /// Adds it, or replaces the one of that name.
     pub fn set_policy(&mut self, policy: Policy) -> Result<(), Refusal> {
         self.check_policy(&policy)?;

@@ -196,7 +196,7 @@ impl Remote {
             ensure!(body.len() <= MESSAGE_BYTES, too_long());
         }
         let body = String::from_utf8(body).unwrap_or_default();
-        let message = Object::parse(&body).unwrap_or_default();
+        let (message, is_for_one) = (Object::parse(&body).unwrap_or_default(), reading.request.is_some());
         if status.is_success() && body.trim_start().starts_with(['{', '[']) {
             self.deliver(&body, reading).await;
         } else if let Some(((id, _), error)) =
@@ -207,7 +207,7 @@ impl Remote {
             self.deliver(&reply::response(Some(id), "error", &error), reading).await;
         }
         match status.as_u16() {
-            _ if reading.request.is_none() => Ok(()),
+            _ if reading.request.is_none() && (is_for_one || status.is_success()) => Ok(()),
             401 | 403 => bail!("the server answered {status}; give it a credential with --header"),
             _ => bail!("the server answered {status}, with no response"),
         }

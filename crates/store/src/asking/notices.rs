@@ -25,7 +25,7 @@ impl Item {
 
 impl Store {
     /// A store whose change to the person on whose behalf it writes also tells them of it, in the
-    /// same transaction. `person` is as the change leaves them. No limit can keep it from them.
+    /// same transaction. `person` is as the change leaves them. It counts against no limit on questions.
     pub fn announcing(&self, person: &Person, message: Text, limits: Limits) -> Self {
         Self { announcement: self.announcement(person, message, limits).into(), ..self.clone() }
     }

@@ -3,7 +3,7 @@
 //! The count is in a transaction with the report's mark and its posts. That does not conflict under
 //! load, because a tool's reports arrive in one partition, and so reach one announcer in turn.
 
-use askback_core::feedback::{Alert, Group, Problems, Report};
+use askback_core::feedback::{Alert, Group, Problem, Problems, Report};
 use askback_core::id::WebhookId;
 use askback_core::webhook::{Subject, Webhook, WebhookPost, news_of};
 use jiff::SignedDuration;
@@ -48,10 +48,7 @@ impl Store {
         retention: SignedDuration,
     ) -> Result<bool> {
         let problems = self.problems(arrived.group, Problems::family_of(arrived)).await?;
-        let (mut problem, stored) = match problems.find(arrived) {
-            Some(problem) => (problem.clone(), self.group(problem.group).await?),
-            None => (problems.begin(), None),
-        };
+        let (mut problem, stored) = self.problem_of(arrived, &problems).await?;
         let mut group =
             stored.unwrap_or_else(|| Group { id: problem.group, ..Group::empty(arrived) });
         let report = &Report { group: group.id, ..arrived.clone() };
@@ -74,9 +71,10 @@ impl Store {
             false => vec![if_unfiled(Write::delete(arrived.key())), filed],
         };
         writes.push(self.replace_group(&mut group, retention));
-        if problem.learn(report) || problems.has_yet_to_store(&problem) {
-            writes.push(replace_problem(&mut problem));
-        }
+        let learnt = problem.learn(report).then_some(problem);
+        let is_another = |it: &&Problem| learnt.as_ref().is_none_or(|learnt| learnt.group != it.group);
+        let unstored = problems.unstored().filter(is_another).cloned();
+        writes.extend(learnt.into_iter().chain(unstored).map(|mut it| replace_problem(&mut it)));
         writes.extend(original.as_mut().map(|original| self.replace_group(original, retention)));
         // A replay of that very report must fail on its condition, not on naming one item twice.
         if let Some(place) = leaving.filter(|place| place.id != report.id)

@@ -82,7 +82,9 @@ impl Store {
     ) -> Result<()> {
         for tries in 0..TRIES {
             let mut group = self.group(id).await?.ok_or(Error::Gone { kind: Group::KIND })?;
-            group.handoff = Some(handoff.clone());
+            let earlier = group.handoff.take().and_then(|earlier| earlier.repository);
+            let repository = handoff.repository.clone().or(earlier);
+            group.handoff = Some(Handoff { repository, ..handoff.clone() });
             let posts = posts.iter().map(|post| Write::put(post_item(post)));
             if self
                 .transact(&Vec::from_iter(posts.chain([self.replace_group(&mut group, retention)])))

@@ -1,11 +1,11 @@
 //! The problems of each tool, and finding a report's among them.
 
-use askback_core::feedback::{FixedIn, Problem, Problems, Report};
+use askback_core::feedback::{FixedIn, Group, GroupStatus, Problem, Problems, Report};
 use askback_core::id::{GroupId, Revision};
 use askback_core::text::Text;
 
 use crate::table::{Key, Record, Write};
-use crate::{Result, Store};
+use crate::{Error, Result, Store};
 
 /// The reports from which a group of an earlier release gets its examples.
 const FIRST_LESSON: usize = 40;
@@ -21,20 +21,36 @@ pub struct Known {
 impl Store {
     /// For a report that has not been filed. It writes nothing, so it can go beside the report's own write.
     pub async fn known_about(&self, report: &Report) -> Result<Known> {
-        let (problems, of_the_tool) = tokio::try_join!(
-            self.problems(report.group, Problems::family_of(report)),
-            self.note_on_every_problem(report.account, report.group),
-        )?;
-        let group = match problems.find(report) {
-            Some(problem) => self.group(problem.group).await?,
-            None => None,
-        };
-        let Some(group) = group else { return Ok(Known { note: of_the_tool, fixed_in: None }) };
+        let problems = self.problems(report.group, Problems::family_of(report)).await?;
+        let Some(problem) = problems.find(report) else { return Ok(Known::default()) };
+        let Some(group) = self.group(problem.group).await? else { return Ok(Known::default()) };
         let original = self.original_of(&group).await?.unwrap_or(group);
-        Ok(Known {
-            note: self.note_of(&original).await?.or(of_the_tool),
-            fixed_in: original.fix_for(report).cloned(),
-        })
+        Ok(Known { note: self.note_of(&original).await?, fixed_in: original.fix_for(report).cloned() })
+    }
+
+    /// Where a report is filed, with that problem's group unless it is a new one.
+    pub(super) async fn problem_of(&self, report: &Report, problems: &Problems) -> Result<(Problem, Option<Group>)> {
+        if let Some(problem) = problems.find(report) {
+            return Ok((problem.clone(), self.group(problem.group).await?));
+        }
+        if problems.known.len() >= Problems::MOST {
+            for (_, problem) in problems.by_likeness(report) {
+                let group = self.group(problem.group).await?;
+                if group.as_ref().is_none_or(|it| it.status == GroupStatus::Open) {
+                    return Ok((problem.clone(), group));
+                }
+            }
+        }
+        Ok((self.new_problem(problems).await?, None))
+    }
+
+    pub(super) async fn new_problem(&self, problems: &Problems) -> Result<Problem> {
+        for id in problems.unused_ids() {
+            if self.get_item(Key::group(id)).await?.is_none() {
+                return Ok(problems.begin_as(id));
+            }
+        }
+        Err(Error::Contended { kind: Problem::KIND })
     }
 
     pub(super) async fn problems(&self, tool: GroupId, family: GroupId) -> Result<Problems> {

@@ -90,7 +90,7 @@ impl Store {
     }
 
     /// The note of a tool's first group, if an earlier release published it.
-    pub(super) async fn note_on_every_problem(
+    pub async fn note_on_every_problem(
         &self,
         account: AccountId,
         tool: GroupId,

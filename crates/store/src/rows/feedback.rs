@@ -128,6 +128,7 @@ record!(Group as GroupRow, "group", format = 1, |it| Key::group(it.id));
 #[serde(remote = "Problem")]
 struct ProblemRow {
     group: GroupId,
+    tool: GroupId,
     family: GroupId,
     examples: Vec<Terms>,
     revision: Revision,

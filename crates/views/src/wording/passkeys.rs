@@ -37,8 +37,10 @@ catalogue! {
     passkeys_need_a_name => "Passkeys do not work at an IP address. Start askback with --host localhost.",
         "Les clés d’accès ne fonctionnent pas sur une adresse IP. Lancez askback avec --host localhost.";
     no_passkey_yet => "You have no passkey yet.", "Vous n’avez pas encore de clé d’accès.";
-    passkeys_are_elsewhere => "A passkey works only at the address where it was made. To use one from before this address, go on at:",
-        "Une clé d’accès ne fonctionne qu’à l’adresse où elle a été créée. Pour utiliser une clé antérieure à cette adresse, continuez sur\u{a0}:";
+    passkeys_are_elsewhere => "A passkey works only at the address where it was made. For one that was made elsewhere, go on at:",
+        "Une clé d’accès ne fonctionne qu’à l’adresse où elle a été créée. Pour une clé créée ailleurs, continuez sur\u{a0}:";
+    perhaps_given_up(origin) => "{origin}, only if you know that this server is still there.",
+        "{origin}, seulement si vous savez que ce serveur s’y trouve encore.";
     lost_every_factor => "If you can use none of your passkeys or phones, ask whoever runs this server to reset them.",
         "Si vous ne pouvez utiliser aucune de vos clés ni aucun de vos téléphones, demandez à la personne qui gère ce serveur de les réinitialiser.";
     passkey_unsupported => "This browser cannot use passkeys, or has scripts turned off. Nothing was sent. Open this page in another.",

@@ -31,6 +31,7 @@ use crate::Web;
 /// This server, under the host name that a request came to.
 pub(crate) struct RelyingParty {
     pub(crate) origin: Origin,
+    function_origin: Option<Origin>,
     secret: StackSecret,
     now: Timestamp,
 }
@@ -65,6 +66,11 @@ pub(crate) async fn passkey_script() -> impl IntoResponse {
 impl RelyingParty {
     pub(crate) fn has_a_name(&self) -> bool {
         self.origin.host_name().is_some()
+    }
+
+    /// Any other may have been given up, and be a stranger's by now.
+    pub(crate) fn is_surely_ours(&self, origin: &Origin) -> bool {
+        origin.is_loopback() || self.function_origin.as_ref() == Some(origin)
     }
 
     /// `None` at an IP address.
@@ -186,6 +192,7 @@ impl FromRequestParts<Arc<Web>> for RelyingParty {
 
     async fn from_request_parts(parts: &mut Parts, web: &Arc<Web>) -> Result<Self, PageError> {
         let origin = askback_lambda::own_origin(&parts.headers).ok_or(PageError::BadLink)?;
-        Ok(Self { origin, secret: web.secret.clone(), now: web.store.now() })
+        let function_origin = askback_lambda::function_origin(&parts.headers);
+        Ok(Self { origin, function_origin, secret: web.secret.clone(), now: web.store.now() })
     }
 }

@@ -18,6 +18,7 @@ use axum::extract::FromRequestParts;
 use axum::http::header::USER_AGENT;
 use axum::http::request::Parts;
 use serde_json::{Map, Value};
+use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
 pub(crate) use self::limits::Uncounted;
@@ -107,14 +108,17 @@ impl Intake {
             let (store, report) = (store.clone(), report.clone());
             async move { store.known_about(&report).await }
         });
+        let of_the_tool = tokio::spawn({
+            let (store, account, tool) = (store.clone(), report.account, report.group);
+            async move { store.note_on_every_problem(account, tool).await }
+        });
         let added = store.add_report(&report, self.api.limits.retention()).await;
         admitted.count(store.clone()).await;
         // A write that fails may still have happened.
         added.map_err(fault).map_err(|_| Receipt::unconfirmed(NO_STORAGE))?;
 
-        let Ok(Ok(Ok(Known { note, fixed_in }))) = timeout(NOTE_GRACE, known).await else {
-            return Ok(Receipt::recorded(report.id, None));
-        };
+        let (Known { note, fixed_in }, of_the_tool) = tokio::join!(if_in_time(known), if_in_time(of_the_tool));
+        let note = note.or(of_the_tool);
         let receipt = Receipt::recorded(report.id, note.map(|note| note.as_written().into()));
         Ok(fixed_in.into_iter().fold(receipt, Receipt::with_fix))
     }
@@ -151,6 +155,12 @@ impl Intake {
             server_version: details.server_version,
         })
     }
+}
+
+/// A receipt is whole without it.
+async fn if_in_time<T: Default>(reading: JoinHandle<askback_store::Result<T>>) -> T {
+    let Ok(Ok(Ok(read))) = timeout(NOTE_GRACE, reading).await else { return T::default() };
+    read
 }
 
 impl FromRequestParts<Arc<Api>> for Intake {

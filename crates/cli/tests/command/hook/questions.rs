@@ -102,7 +102,7 @@ async fn several_questions_and_multiple_choice_are_one_form() {
             &[("choice", "0"), ("field.choice_1", "None of these"), ("field.words_1", "MariaDB")],
             answers("MariaDB", "None of these"),
         ),
-        (&[("choice", "other"), ("comment", "You choose")], answers("You choose", "You choose")),
+        (&[("choice", "other"), ("comment", "You choose")], Value::Null),
         (&[("choice", "1"), ("field.words_1", "")], Value::Null),
         (&[("choice", "dismiss")], Value::Null),
     ];

@@ -71,6 +71,7 @@ pub(super) async fn remove(web: WithWeb, Member(me): Member) -> Result<Response,
     if person.telegram.is_some() {
         let store = web.services().announcing(person, &after, me.words().telegram_was_removed());
         store.set_telegram(person, None).await?;
+        web.services().tell_the_removed(person, &after).await;
     }
     Ok(saved())
 }

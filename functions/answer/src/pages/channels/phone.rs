@@ -88,7 +88,10 @@ pub(super) async fn verify(
     let phone = Some(Phone::verified(number.clone(), person.phone.as_ref(), store.now()));
     let after = Person { phone, ..person.clone() };
     let announcing = web.services().announcing(person, &after, change);
-    let is_free = announcing.set_phone(person, after.phone).await?;
+    let is_free = announcing.set_phone(person, after.phone.clone()).await?;
+    if is_free {
+        web.services().tell_the_removed(person, &after).await;
+    }
     store.drop_challenge(challenge).await?;
     if is_free { Ok(saved()) } else { refuse(&web, &me, words.phone_taken()).await }
 }
@@ -102,6 +105,7 @@ pub(super) async fn remove(web: WithWeb, Member(me): Member) -> Result<Response,
     if person.phone.is_some() {
         let store = web.services().announcing(person, &after, me.words().phone_was_removed());
         store.set_phone(person, None).await?;
+        web.services().tell_the_removed(person, &after).await;
     }
     Ok(saved())
 }

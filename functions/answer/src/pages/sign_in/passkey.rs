@@ -27,7 +27,8 @@ pub(super) struct Form {
 
 #[derive(Template)]
 #[template(path = "sign_in/passkey.html")]
-struct PasskeyPage {
+struct PasskeyPage<'a> {
+    party: &'a RelyingParty,
     words: Wording,
     next: Next,
     is_confirming: bool,
@@ -58,6 +59,7 @@ pub(super) async fn show_confirmation(
     let is_here = passkeys.any_at(&party.origin);
     let elsewhere = passkeys.origins_besides(&party.origin).into_iter().filter(|_| !is_here);
     Ok(respond(PasskeyPage {
+        party: &party,
         words,
         next,
         is_confirming: true,
@@ -104,9 +106,10 @@ async fn for_anyone(
     problem: Option<String>,
 ) -> Result<Response, PageError> {
     let mut elsewhere = web.store.passkey_origins().await?;
-    elsewhere.retain(|origin| origin.host_name() != party.origin.host_name());
+    elsewhere.retain(|origin| origin.host_name() != party.origin.host_name() && party.is_surely_ours(origin));
     let prompt = party.ask_to_sign(PURPOSE, None);
     Ok(respond(PasskeyPage {
+        party,
         words,
         next,
         is_confirming: false,
@@ -117,13 +120,13 @@ async fn for_anyone(
     }))
 }
 
-fn respond(main: PasskeyPage) -> Response {
+fn respond(main: PasskeyPage<'_>) -> Response {
     let (policy, has_problem) =
         (main.prompt.as_ref().map(|_| script_may_run()), main.problem.is_some());
     (policy, Page::new(main.words, main.heading(), main).refusing(has_problem)).into_response()
 }
 
-impl PasskeyPage {
+impl PasskeyPage<'_> {
     fn heading(&self) -> String {
         match self.is_confirming {
             true => self.words.confirm_it_is_you(),

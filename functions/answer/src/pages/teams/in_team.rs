@@ -41,15 +41,20 @@ impl InTeam {
         self.is_admin().then_some(()).ok_or(PageError::AdminsOnly)
     }
 
+    /// Or a mailbox would be enough to drop the need for passkeys, or to seat another voter.
+    pub(super) async fn must_be_confirmed(&self) -> Result<(), PageError> {
+        match self.team.settings.requires_passkeys() {
+            true => self.me.must_be_confirmed(&self.web.store).await,
+            false => Ok(()),
+        }
+    }
+
     /// Makes that change to the team, or says why not.
     pub(super) async fn change(
         &self,
         change: impl FnOnce(&mut TeamSettings) -> Result<(), Refusal>,
     ) -> Result<Result<(), Refusal>, PageError> {
-        // Or a mailbox would be enough to drop the requirement, or to seat another voter.
-        if self.team.settings.policies.iter().any(|policy| policy.require_passkey) {
-            self.me.must_be_confirmed(&self.web.store).await?;
-        }
+        self.must_be_confirmed().await?;
         let mut settings = self.team.settings.clone();
         if let Err(refusal) = change(&mut settings) {
             return Ok(Err(refusal));

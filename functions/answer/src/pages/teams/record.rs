@@ -50,6 +50,7 @@ pub(super) async fn delete(
         )
         .await;
     }
+    here.must_be_confirmed().await?;
     here.web.store.delete_team(&here.team).await?;
     Ok(Redirect::to("/teams").into_response())
 }

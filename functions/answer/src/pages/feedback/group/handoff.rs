@@ -20,7 +20,7 @@ pub(super) async fn webhooks(web: &Web, own: &Own) -> Result<Vec<Webhook>, PageE
     let mut webhooks = web.store.webhooks(own.project.account).await?;
     let person = own.account.owner.person();
     webhooks.extend(person.and_then(|it| Webhook::of_the_stack(&own.settings, &web.members, it)));
-    webhooks.retain(|it| it.project == Some(own.project.id) && own.whole.matches(&it.filter));
+    webhooks.retain(|it| it.project == Some(own.project.id) && own.whole.passes(&it.filter));
     Ok(webhooks)
 }
 
