@@ -299,7 +299,7 @@ Resources:
           ASKBACK_DAILY_FEEDBACK: !Ref DailyFeedback
           ASKBACK_MAX_HOLDS: !Ref MaxHolds
           ASKBACK_RETENTION_DAYS: !Ref RetentionDays
-          ASKBACK_WEB_URL: !If [HasDomain, !Sub "https://${DomainName}/", !GetAtt AnswerFunctionUrl.FunctionUrl]
+          ASKBACK_WEB_URL: !If [HasDomain, !GetAtt WebDomain.Outputs.Url, !GetAtt AnswerFunctionUrl.FunctionUrl]
           ASKBACK_DOMAIN: !If [HasDomain, !Sub "mcp.${DomainName}", !Ref AWS::NoValue]
           ASKBACK_ORIGIN_SECRET: !If [HasDomain, !Sub "{{resolve:secretsmanager:${OriginSecret}}}", !Ref AWS::NoValue]
 
@@ -383,7 +383,7 @@ Resources:
           ASKBACK_GUEST_QUESTIONS: !Ref GuestQuestions
           ASKBACK_SENDER_EMAIL: !If [OwnerSends, !Ref OwnerEmail, !Ref SenderEmail]
           ASKBACK_MAIL_SET: !If [TracksBounces, !Ref MailSet, ""]
-          ASKBACK_WEB_URL: !If [HasDomain, !Sub "https://${DomainName}/", !GetAtt AnswerFunctionUrl.FunctionUrl]
+          ASKBACK_WEB_URL: !If [HasDomain, !GetAtt WebDomain.Outputs.Url, !GetAtt AnswerFunctionUrl.FunctionUrl]
           ASKBACK_ENABLE_SMS: !Ref EnableSms
           ASKBACK_SMS_ORIGINATION_NUMBER: !Ref SmsOriginationNumber
           ASKBACK_DAILY_SMS: !Ref DailySms
@@ -462,8 +462,8 @@ Resources:
           ASKBACK_GUEST_QUESTIONS: !Ref GuestQuestions
           ASKBACK_RETENTION_DAYS: !Ref RetentionDays
           ASKBACK_FEEDBACK_WEBHOOK_URL: !Ref FeedbackWebhookUrl
-          ASKBACK_MCP_URL: !If [HasDomain, !Sub "https://mcp.${DomainName}/", !GetAtt McpFunctionUrl.FunctionUrl]
-          ASKBACK_WEB_URL: !If [HasDomain, !Sub "https://${DomainName}/", !GetAtt AnswerFunctionUrl.FunctionUrl]
+          ASKBACK_MCP_URL: !If [HasDomain, !GetAtt McpDomain.Outputs.Url, !GetAtt McpFunctionUrl.FunctionUrl]
+          ASKBACK_WEB_URL: !If [HasDomain, !GetAtt WebDomain.Outputs.Url, !GetAtt AnswerFunctionUrl.FunctionUrl]
       Events:
         EveryMinute:
           Type: Schedule
@@ -478,6 +478,8 @@ Resources:
       Description: Shows the functions that a request came through the domain.
       GenerateSecretString: { PasswordLength: 32, ExcludePunctuation: true }
 
+  # The functions take their links from its Url, so none names the domain while CloudFront is still
+  # deploying it, or after it has refused the certificate.
   WebDomain:
     Type: AWS::CloudFormation::Stack
     Condition: HasDomain
@@ -535,7 +537,7 @@ Outputs:
     Value: !If [HasDomain, !Sub "https://mcp.${DomainName}/mcp", !Sub "${McpFunctionUrl.FunctionUrl}mcp"]
   WebUrl:
     Description: The inbox and settings, and the origin of answer links.
-    Value: !If [HasDomain, !Sub "https://${DomainName}/", !GetAtt AnswerFunctionUrl.FunctionUrl]
+    Value: !If [HasDomain, !GetAtt WebDomain.Outputs.Url, !GetAtt AnswerFunctionUrl.FunctionUrl]
   DnsRecords:
     Condition: HasDomain
     Description: Without a HostedZoneId, make these yourself. New links do not work until you have.

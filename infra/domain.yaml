@@ -78,5 +78,7 @@ Resources:
       AliasTarget: { HostedZoneId: Z2FDTNDATAQYW2, DNSName: !GetAtt Distribution.DomainName }
 
 Outputs:
+  Url:
+    Value: !Sub https://${Name}/
   Target:
     Value: !GetAtt Distribution.DomainName
