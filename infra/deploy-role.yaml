@@ -228,9 +228,12 @@ Resources:
           - Effect: Allow
             Action: ["secretsmanager:CreateSecret", "secretsmanager:DescribeSecret", "secretsmanager:TagResource"]
             Resource: !Sub arn:${AWS::Partition}:secretsmanager:${AWS::Region}:${AWS::AccountId}:secret:OriginSecret-*
-          # A distribution's ARN is a random id.
+          # A distribution's ARN is a random id. CloudFormation lists the first three for any distribution.
           - Effect: Allow
             Action:
+              - cloudfront:CreateConnectionGroup
+              - cloudfront:GetConnectionGroup
+              - cloudfront:GetVpcOrigin
               - cloudfront:CreateDistribution
               - cloudfront:DeleteDistribution
               - cloudfront:GetDistribution
