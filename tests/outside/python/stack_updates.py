@@ -1,14 +1,15 @@
-"""Mends two ways in which ministack's update of a stack differs from CloudFormation's."""
+"""Mends three ways in which ministack deploys or updates a stack unlike CloudFormation."""
 
 from typing import Any
 
 from ministack.services import lambda_svc
-from ministack.services.cloudformation import provisioners
+from ministack.services.cloudformation import engine, provisioners
 
 Resource = tuple[str, dict[str, Any]]
 
 stock_provision = provisioners._provision_resource
 stock_update = provisioners._update_resource
+stock_distribution = provisioners._cf_distribution_config
 attributes: dict[str, dict[str, Any]] = {}
 
 
@@ -33,7 +34,13 @@ def update_mapping(*args: Any) -> Resource:
     return physical_id, kept
 
 
+def distribution(properties: dict[str, Any], *args: Any) -> Any:
+    # In a nested stack, a reference to a secret is left as it was written.
+    return stock_distribution(engine._resolve_dynamic_references(properties)[0], *args)
+
+
 def mend() -> None:
+    provisioners._cf_distribution_config = distribution
     provisioners._provision_resource = provision
     provisioners._update_resource = update
     provisioners._RESOURCE_HANDLERS["AWS::Lambda::EventSourceMapping"]["update"] = update_mapping

@@ -2,18 +2,22 @@ import assert from "node:assert/strict";
 import { globSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { CloudFormation } from "@aws-sdk/client-cloudformation";
+import { OWNER } from "../harness/deployment.ts";
 import { inRepository, pythonScript, pythonTool, scratchFolder } from "../harness/paths.ts";
 import { run } from "../harness/programs.ts";
+import { startMinistack } from "../harness/stack/ministack.ts";
 import { readTemplate } from "../harness/stack/templates.ts";
 
 const { Globals, Parameters, Resources } = readTemplate("template.yaml").toJS();
 
-test("the translated template and the nested ones lint clean", async () => {
-  const translated = join(scratchFolder(), "translated.json");
-  const translate = [pythonScript("translate_template.py"), inRepository("template.yaml")];
-  writeFileSync(translated, await run(pythonTool("sam", "python"), translate));
+const translate = [pythonScript("translate_template.py"), inRepository("template.yaml")];
+const translated = await run(pythonTool("sam", "python"), translate);
 
-  const templates = [translated, ...globSync(inRepository("infra/*.yaml"))];
+test("the translated template and the nested ones lint clean", async () => {
+  const path = join(scratchFolder(), "translated.json");
+  writeFileSync(path, translated);
+  const templates = [path, ...globSync(inRepository("infra/*.yaml"))];
   assert.equal(await run(pythonTool("sam", "cfn-lint"), templates), "");
 });
 
@@ -135,7 +139,7 @@ const holdersOf = (text: string) =>
 const SIGNERS = ["AnswerFunction", "NotifierFunction", "SweeperFunction"];
 
 test("the agent's side does not hold the stack's secret", () => {
-  assert.deepEqual(holdersOf("resolve:secretsmanager"), SIGNERS);
+  assert.deepEqual(holdersOf("{Secret}"), SIGNERS);
 });
 
 for (const [parameter, holders] of Object.entries({
@@ -150,16 +154,24 @@ for (const [parameter, holders] of Object.entries({
   });
 }
 
-for (const [shared, hasSlack] of [
-  [3000, false],
-  [2700, true],
-] as const) {
-  test(`the environments fit 4 KB when AllowedEmails and the webhook share ${shared} characters${hasSlack ? ", with Slack" : ""}`, () => {
+for (const [shared, ...on] of [
+  [3000],
+  [2700, "Slack"],
+  [2900, "Domain"],
+  [2600, "Slack", "Domain"],
+] as [number, ...string[]][]) {
+  test(`the environments fit 4 KB when AllowedEmails, the webhook and the domain share ${shared} characters${on.map((it) => `, with ${it}`).join("")}`, () => {
+    const domain = on.includes("Domain") ? Parameters.DomainName.MaxLength : 0;
     const lengths: Record<string, number> = {
-      AllowedEmails: shared,
-      "HasSlack,slack,AWS::NoValue": 5,
-      "HasSlack,SlackBotToken,AWS::NoValue": 120,
-      "HasSlack,SlackSigningSecret,AWS::NoValue": 64,
+      AllowedEmails: shared - domain,
+      slack: 5,
+      SlackBotToken: 120,
+      SlackSigningSecret: 64,
+      DomainName: domain,
+      "mcp.DomainName": domain + 4,
+      "WebDomain.Outputs.Url": domain + 9,
+      "McpDomain.Outputs.Url": domain + 13,
+      "resolve:secretsmanager:OriginSecret": 32,
       FeedbackWebhookUrl: 0,
       TelegramBotToken: 100,
       SmsOriginationNumber: 16,
@@ -168,15 +180,21 @@ for (const [shared, hasSlack] of [
     };
     // What is left is a number, or else an address, a URL, the secret or the table's name.
     const length = (value: string) =>
-      lengths[value] ?? (Parameters[value]?.Type === "Number" ? 7 : 90);
+      lengths[value.replace(/[${}]/g, "")] ?? (Parameters[value]?.Type === "Number" ? 7 : 90);
 
-    for (const { Properties } of SIGNERS.map((name) => Resources[name])) {
-      const variables = Object.entries<string>({
+    // An `!If` is read as its list: the condition, then the two values.
+    function chosen(value: string | string[]) {
+      const feature = `${value}`.match(/^Has(Slack|Domain),/)?.[1];
+      return feature ? value[on.includes(feature) ? 1 : 2] : value;
+    }
+
+    for (const { Properties } of [...SIGNERS, "McpFunction"].map((name) => Resources[name])) {
+      const variables = Object.entries<string | string[]>({
         ...Globals.Function.Environment.Variables,
         ...Properties.Environment.Variables,
       })
-        .filter(([, value]) => hasSlack || !/^HasSlack,.*NoValue$/.test(value))
-        .map(([name, value]) => [name, "x".repeat(length(value))]);
+        .filter(([, value]) => chosen(value) !== "AWS::NoValue")
+        .map(([name, value]) => [name, "x".repeat(length(`${chosen(value)}`))]);
       const size = JSON.stringify(Object.fromEntries(variables)).length;
       assert.ok(size <= 4096, `${size} bytes`);
     }
@@ -208,6 +226,79 @@ test("all its holders name the same version of the secret", () => {
   assert.match(JSON.stringify(first), /:SecretString:::\$\{SecretVersion\}/);
 });
 
+test("a stack with no domain has nothing of one", () => {
+  const ofTheDomain = Object.keys(Resources).filter(
+    (it) => Resources[it].Condition === "HasDomain",
+  );
+  assert.deepEqual(ofTheDomain, ["OriginSecret", "WebDomain", "McpDomain"]);
+  assert.deepEqual(holdersOf("infra/domain.yaml"), ["WebDomain", "McpDomain"]);
+  for (const name of ["DomainName", "CertificateArn", "HostedZoneId"]) {
+    assert.equal(Parameters[name].Default, "");
+  }
+});
+
+test("no function makes links to the domain before its distribution is there", () => {
+  for (const name of ["Mcp", "Notifier", "Sweeper"]) {
+    const { Variables } = Resources[`${name}Function`].Properties.Environment;
+    assert.equal(Variables.ASKBACK_WEB_URL[1], "WebDomain.Outputs.Url", name);
+  }
+});
+
+test("CloudFront caches nothing, and outwaits each function", () => {
+  const { Distribution } = readTemplate("infra/domain.yaml").toJS().Resources;
+  const { CacheBehaviors, CustomErrorResponses, DefaultCacheBehavior, Origins } =
+    Distribution.Properties.DistributionConfig;
+  const cachingDisabled = "4135ea2d-6df8-44a3-9df3-4b5a84be39ad";
+  assert.equal(DefaultCacheBehavior.CachePolicyId, cachingDisabled);
+  assert.equal(CacheBehaviors, undefined);
+  // The errors that it keeps for 10 s whatever the policy says.
+  assert.deepEqual(
+    CustomErrorResponses,
+    [404, 414, 500, 501, 502, 503, 504].map((ErrorCode) => ({ ErrorCode, ErrorCachingMinTTL: 0 })),
+  );
+  for (const name of ["McpFunction", "AnswerFunction"]) {
+    const longest = Math.max(45, Resources[name].Properties.Timeout);
+    assert.ok(Origins[0].CustomOriginConfig.OriginReadTimeout > longest, name);
+  }
+});
+
+const DomainName = "ask.example.com";
+const CertificateArn = "arn:aws:acm:us-east-1:123456789012:certificate/0a1b2c3d-4e5f";
+const HostedZoneId = "Z0123456789ABC";
+
+test("half a domain, or a malformed one, is refused before anything is created", async (t) => {
+  const aws = await startMinistack();
+  t.after(aws.stop);
+  const cloudFormation = new CloudFormation(aws.clientConfig);
+  const propose = (values: Record<string, string>) =>
+    cloudFormation.createChangeSet({
+      StackName: "askback",
+      ChangeSetName: "first",
+      ChangeSetType: "CREATE",
+      TemplateBody: JSON.stringify(JSON.parse(translated)),
+      Capabilities: ["CAPABILITY_IAM", "CAPABILITY_AUTO_EXPAND"],
+      Parameters: Object.entries({ OwnerEmail: OWNER, ...values }).map(([key, value]) => ({
+        ParameterKey: key,
+        ParameterValue: value,
+      })),
+    });
+
+  const elsewhere = CertificateArn.replace("us-east-1", "eu-west-1");
+  for (const [values, cause] of [
+    [{ DomainName }, /DomainName needs a CertificateArn/],
+    [{ DomainName, HostedZoneId }, /DomainName needs a CertificateArn/],
+    [{ CertificateArn }, /need a DomainName/],
+    [{ HostedZoneId }, /need a DomainName/],
+    [{ CertificateArn, HostedZoneId }, /need a DomainName/],
+    [{ DomainName: `https://${DomainName}`, CertificateArn }, /DomainName/],
+    [{ DomainName, CertificateArn: elsewhere }, /CertificateArn/],
+  ] as const) {
+    await assert.rejects(propose(values), cause);
+  }
+  assert.deepEqual((await cloudFormation.describeStacks({})).Stacks, []);
+  assert.ok((await propose({ DomainName, CertificateArn })).Id);
+});
+
 const GOOD = ["owner@example.com", "o'neil+bills@mail.example.org", "a.b@xn--caf-dma.example"];
 const BAD = [
   "rené@example.com",
@@ -234,6 +325,30 @@ const VALUES = {
   SmsOriginationNumber: {
     good: ["", "+12025550100", "+33639980000"],
     bad: ["12025550100", "+1 202 555 0100", "+0639980000", "+12345", "ASKBACK"],
+  },
+  DomainName: {
+    good: ["", DomainName, "example.com", "ask.xn--caf-dma.example"],
+    bad: [
+      "Ask.example.com",
+      "https://ask.example.com",
+      "ask.example.com.",
+      "ask.example.com/",
+      "ask.example.com:443",
+      " ask.example.com",
+      "*.example.com",
+      "-ask.example.com",
+      "café.example",
+      "localhost",
+      "192.0.2.1",
+    ],
+  },
+  CertificateArn: {
+    good: ["", CertificateArn],
+    bad: [CertificateArn.replace("us-east-1", "us-east-2"), `${CertificateArn} `, "0a1b2c3d-4e5f"],
+  },
+  HostedZoneId: {
+    good: ["", HostedZoneId],
+    bad: [`/hostedzone/${HostedZoneId}`, HostedZoneId.toLowerCase(), "example.com"],
   },
   TelegramBotToken: { good: ["", "123456:ABC-def_9"], bad: ["ABC-def", "bot123456:ABC", "1:a/b"] },
   FeedbackWebhookUrl: {

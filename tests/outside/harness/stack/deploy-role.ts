@@ -1,17 +1,16 @@
-import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { CloudFormation } from "@aws-sdk/client-cloudformation";
 import { z } from "zod";
 import { OWNER } from "../deployment.ts";
-import { eventually } from "../eventually.ts";
 import type { Ministack } from "./ministack.ts";
+import { outputsOnceSettled } from "./outputs.ts";
 import { actingAs } from "./roles.ts";
 
 const Outputs = z.object({ Bucket: z.string(), PermissionsBoundary: z.string() });
 
 /** Deploys an unpacked archive's deploy role, and gives an environment that has its policy. */
-export async function createDeployRole(aws: Ministack, folder: string) {
+export async function createDeployRole(aws: Ministack, folder: string, domainName = "") {
   const cloudFormation = new CloudFormation(aws.clientConfig);
   const StackName = "deploy-askback";
   await cloudFormation.createStack({
@@ -21,18 +20,13 @@ export async function createDeployRole(aws: Ministack, folder: string) {
     Parameters: [
       { ParameterKey: "Repository", ParameterValue: "owner/name" },
       { ParameterKey: "SenderEmail", ParameterValue: OWNER },
+      { ParameterKey: "DomainName", ParameterValue: domainName },
     ],
   });
-  const stack = await eventually("the deploy role", async () => {
-    const { Stacks } = await cloudFormation.describeStacks({ StackName });
-    return Stacks?.find((it) => !it.StackStatus?.endsWith("IN_PROGRESS"));
-  });
-  assert.equal(stack.StackStatus, "CREATE_COMPLETE", stack.StackStatusReason ?? "");
-
-  const outputs = stack.Outputs?.map((it) => [it.OutputKey, it.OutputValue]);
+  const outputs = await outputsOnceSettled(aws, StackName);
   const { credentials } = await actingAs(aws, "deploy");
   return {
-    ...Outputs.parse(Object.fromEntries(outputs ?? [])),
+    ...Outputs.parse(outputs),
     environment: {
       AWS_ACCESS_KEY_ID: credentials.accessKeyId,
       AWS_SECRET_ACCESS_KEY: credentials.secretAccessKey,

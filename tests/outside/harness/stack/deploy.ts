@@ -1,6 +1,5 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { CloudFormation } from "@aws-sdk/client-cloudformation";
 import { DynamoDB } from "@aws-sdk/client-dynamodb";
 import { z } from "zod";
 import { unpack } from "../archive.ts";
@@ -11,6 +10,7 @@ import { attempt, type Environment, run } from "../programs.ts";
 import { createDeployRole } from "./deploy-role.ts";
 import { functionUrls } from "./function-urls.ts";
 import type { Ministack } from "./ministack.ts";
+import { outputsOnceSettled } from "./outputs.ts";
 import { publishReply } from "./sms-replies.ts";
 import { adaptTemplates, type Endpoints } from "./templates.ts";
 
@@ -43,7 +43,8 @@ export function samEnvironment(aws: Ministack): Environment {
 }
 
 async function samDeploy(aws: Ministack, folder: string, parameters: string[], asCi: boolean) {
-  const role = asCi ? await createDeployRole(aws, folder) : undefined;
+  const domainName = parameters.find((it) => it.startsWith("DomainName="))?.split("=")[1];
+  const role = asCi ? await createDeployRole(aws, folder, domainName) : undefined;
   const overrides = [`OwnerEmail=${OWNER}`, ...parameters];
   if (role) overrides.push(`PermissionsBoundary=${role.PermissionsBoundary}`);
   const args = [
@@ -62,24 +63,24 @@ interface Options {
   archive?: string;
 }
 
-/** Deploys a release archive: a new stack, or an upgrade of the one that is there. */
-export async function deploy(
+/** Makes a new stack, or upgrades the one that is there. Returns the archive's command. */
+export async function deployArchive(
   aws: Ministack,
   parameters: string[] = [],
   { endpoints, asCi = false, archive }: Options = {},
-): Promise<Stack> {
+): Promise<string> {
   const folder = await unpack(archive);
   adaptTemplates(folder, endpoints);
   await samDeploy(aws, folder, parameters, asCi);
-  return deployedStack(aws, join(folder, "askback"));
+  return join(folder, "askback");
 }
+
+export const deploy = async (aws: Ministack, parameters?: string[], options?: Options) =>
+  deployedStack(aws, await deployArchive(aws, parameters, options));
 
 /** Finds the stack, and makes a key for the tests that do not sign in. */
 export async function deployedStack(aws: Ministack, program: string): Promise<Stack> {
-  const cloudFormation = new CloudFormation(aws.clientConfig);
-  const { Stacks } = await cloudFormation.describeStacks({ StackName: "askback" });
-  const named = Stacks?.[0]?.Outputs?.map((it) => [it.OutputKey, it.OutputValue]);
-  const outputs = Outputs.parse(Object.fromEntries(named ?? []));
+  const outputs = Outputs.parse(await outputsOnceSettled(aws, "askback"));
 
   async function admin(...args: string[]) {
     const command = ["admin", ...args, `--table=${outputs.TableName}`];

@@ -1,18 +1,7 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { scratchFolder } from "../paths.ts";
-import { run } from "../programs.ts";
 import { proxy, renameChallenge } from "../proxy.ts";
 import type { Ministack } from "./ministack.ts";
-
-async function selfSigned() {
-  const folder = scratchFolder();
-  const [key, cert] = [join(folder, "key.pem"), join(folder, "cert.pem")];
-  const request = "req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=askback".split(" ");
-  await run("openssl", [...request, "-keyout", key, "-out", cert]);
-  return { key: readFileSync(key), cert: readFileSync(cert) };
-}
+import { selfSigned } from "./self-signed.ts";
 
 /** Loopback stand-ins for the Function URLs, whose own names would lead to the real AWS. */
 export async function functionUrls(aws: Ministack, mcpUrl: string) {
@@ -25,7 +14,7 @@ export async function functionUrls(aws: Ministack, mcpUrl: string) {
   // A browser must see https and the real names, or its cookies and redirects would not be real.
   const forBrowsers = await proxy(aws.endpoint, {
     reply: renameChallenge,
-    tls: await selfSigned(),
+    tls: (await selfSigned(["*.on.aws"])).tls,
   });
 
   function onLoopback(url: string): string {

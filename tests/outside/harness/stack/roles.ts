@@ -11,16 +11,16 @@ export async function actingAs(aws: Ministack, name: string): Promise<Ministack[
     it.RoleName?.toLowerCase().includes(`${name}role`),
   )?.RoleName;
   assert.ok(RoleName, `The stack has no role for ${name}`);
-  const policy = await iam.getRolePolicy({ RoleName, PolicyName: name });
+  const { PolicyNames = [] } = await iam.listRolePolicies({ RoleName });
   const { AttachedPolicies = [] } = await iam.listAttachedRolePolicies({ RoleName });
 
   const UserName = `${name}-${randomUUID()}`;
   await iam.createUser({ UserName });
-  await iam.putUserPolicy({
-    UserName,
-    PolicyName: name,
-    PolicyDocument: decodeURIComponent(policy.PolicyDocument ?? ""),
-  });
+  for (const PolicyName of PolicyNames) {
+    const policy = await iam.getRolePolicy({ RoleName, PolicyName });
+    const PolicyDocument = decodeURIComponent(policy.PolicyDocument ?? "");
+    await iam.putUserPolicy({ UserName, PolicyName, PolicyDocument });
+  }
   for (const { PolicyArn } of AttachedPolicies) await iam.attachUserPolicy({ UserName, PolicyArn });
 
   const { AccessKey } = await iam.createAccessKey({ UserName });
