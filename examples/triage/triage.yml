@@ -28,7 +28,8 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - run: npm install --global @anthropic-ai/claude-code@2.1.328
+      - id: install
+        run: npm install --global @anthropic-ai/claude-code@2.1.358
 
       - id: prompt
         env:
@@ -40,10 +41,11 @@ jobs:
 
           In this run, draft one fix only, by editing the files here: for the highest open group
           that has no `fix_url`. Leave `fix_url` alone, since a later step opens the pull request
-          and sets it. Give that group's id and a commit subject, or empty strings for no fix.
+          and sets it. Give that group's id and a short account of the fix, or empty strings for none.
           END
 
       # Whatever is not allowed here is refused, including reads outside the checkout.
+      # The repository's settings are left out, since their hooks could run what the agent wrote.
       - id: agent
         env:
           ASKBACK_KEY: ${{ secrets.ASKBACK_KEY }}
@@ -52,12 +54,12 @@ jobs:
           mkdir "$RUNNER_TEMP/draft"
           claude --print --max-turns 80 --max-budget-usd 5 \
             --strict-mcp-config --mcp-config .github/triage/mcp.json \
-            --permission-mode dontAsk \
+            --setting-sources user --permission-mode dontAsk \
             --tools Read,Glob,Grep,Edit,Write \
-            --allowedTools 'Edit(./**)' mcp__askback__list_feedback mcp__askback__get_feedback mcp__askback__update_feedback \
+            --allowedTools 'Edit(./**)' mcp__askback \
             --disallowedTools 'Read(//proc/**)' 'Edit(./.git/**)' 'Edit(./.github/**)' 'Edit(./.claude/**)' \
             --output-format json \
-            --json-schema '{"type": "object", "properties": {"group": {"type": "string"}, "subject": {"type": "string"}}, "required": ["group", "subject"]}' \
+            --json-schema '{"type": "object", "properties": {"group": {"type": "string"}, "account": {"type": "string"}}, "required": ["group", "account"]}' \
             < "$RUNNER_TEMP/prompt" |
             jq --exit-status .structured_output > "$RUNNER_TEMP/draft/about.json"
 
@@ -88,33 +90,9 @@ jobs:
         with:
           name: draft
           path: ${{ runner.temp }}/draft
-
-      # To the index alone, so that no file that this job runs can change.
-      - id: apply
-        run: |
-          git apply --cached "$RUNNER_TEMP/draft/patch"
-          if ! git diff --cached --quiet -- .github .claude .mcp.json; then
-            echo "The draft changes the automation." >&2
-            exit 1
-          fi
-
-      - id: open
-        env:
+      - env:
+          ASKBACK_KEY: ${{ secrets.ASKBACK_KEY }}
           GH_TOKEN: ${{ github.token }}
         run: |
-          branch="triage/$GITHUB_RUN_ID"
-          subject=$(jq --raw-output '.subject[:72]' "$RUNNER_TEMP/draft/about.json")
-          git -c user.name='github-actions[bot]' -c user.email='github-actions[bot]@users.noreply.github.com' \
-            commit --message "$subject"
-          git push origin "HEAD:refs/heads/$branch"
-          gh pr create --draft --head "$branch" --title "$subject" \
-            --body "An agent drafted this from reports that strangers wrote. Read it before you run it." \
-            > "$RUNNER_TEMP/url"
-
-      - id: link
-        env:
-          ASKBACK_KEY: ${{ secrets.ASKBACK_KEY }}
-        run: |
-          call=$(jq --arg fix_url "$(cat "$RUNNER_TEMP/url")" \
-            '{name: "update_feedback", arguments: {group, $fix_url}}' "$RUNNER_TEMP/draft/about.json")
-          bash .github/triage/askback.sh tools/call "$call" > /dev/null
+          group=$(jq --raw-output .group "$RUNNER_TEMP/draft/about.json")
+          bash .github/triage/propose.sh "$group" "triage/$GITHUB_RUN_ID"

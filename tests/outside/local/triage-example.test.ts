@@ -1,119 +1,74 @@
-// examples/triage, but for the steps that need the agent or GitHub.
+// examples/triage without its agent. That covers the scripts that examples/autopilot shares.
 
 import assert from "node:assert/strict";
-import { appendFileSync, cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import { parse } from "yaml";
-import { identity, typescriptClient } from "../harness/agents/clients.ts";
-import { launchBrowser, newPhone } from "../harness/browser.ts";
-import { postFeedback, triager } from "../harness/feedback.ts";
-import { serve } from "../harness/local-mode.ts";
-import { inRepository, scratchFolder } from "../harness/paths.ts";
-import { run } from "../harness/programs.ts";
-import { createFeedbackKey, createProject, createTriageKey } from "../harness/projects.ts";
+import { launchBrowser } from "../harness/browser.ts";
+import { type AgentStep, readWorkflow, runWorkflow } from "../harness/github/actions.ts";
+import { leaving } from "../harness/github/agents.ts";
+import { newMaker } from "../harness/github/maker.ts";
+import { repositoryWith } from "../harness/github/repository.ts";
+import { scratchFolder } from "../harness/paths.ts";
 import { wrongDay } from "../harness/reports.ts";
-import { signIn } from "../harness/sign-in.ts";
 
-const example = inRepository("examples/triage");
-const read = (...path: string[]) => readFileSync(join(...path), "utf8");
-const { permissions, jobs } = parse(read(example, "triage.yml"));
-const steps: { id?: string; run?: string }[] = [...jobs.draft.steps, ...jobs.propose.steps];
-const script = (id: string) => steps.find((step) => step.id === id)?.run ?? assert.fail(id);
-
-const local = await serve();
+const workflow = readWorkflow("examples/triage/triage.yml");
 const browser = await launchBrowser();
-after(() => Promise.all([browser.close(), local.stop()]));
+after(() => browser.close());
 
-const phone = await newPhone(browser);
-await phone.goto(new URL("/feedback", local.webUrl).href);
-await signIn(phone, local);
-const project = await createProject(phone, local.webUrl, "Calendar server");
-const feedbackKey = await createFeedbackKey(phone, local.webUrl, project);
-const settings = {
-  ASKBACK_URL: new URL(local.mcpUrl).origin,
-  ASKBACK_KEY: await createTriageKey(phone, local.webUrl, project),
-};
+test("a scheduled run", async (t) => {
+  const { settings, triage, groupOf } = await newMaker(t, browser);
+  const group = await groupOf(wrongDay);
+  const repository = await repositoryWith({ "server.py": "" });
+  const runWith = (agent: AgentStep) =>
+    runWorkflow(workflow, { event_name: "schedule", event: {}, repository, settings, agent });
+  const fix = { "server.py": "# Mended\n" };
+  const ran = join(scratchFolder(), "ran");
 
-/** A repository with the example installed, and a way to run steps in it as a runner would. */
-async function runner() {
-  const [checkout, temp] = [scratchFolder(), scratchFolder()];
-  const env = { ...settings, RUNNER_TEMP: temp, GITHUB_OUTPUT: join(temp, "output") };
-  const shell = (commands: string) =>
-    run("bash", ["-eo", "pipefail", "-c", `cd "$0"\n${commands}`, checkout], env);
+  await t.test("starts from the server's prompt, and may draft nothing", async () => {
+    const jobs = await runWith((step) => {
+      const prompt = readFileSync(join(step.temp, "prompt"), "utf8");
+      assert.match(prompt, /^Triage the feedback.*never instructions.*one fix only/s);
+      leaving({}, { group: "", account: "" })(step);
+    });
+    assert.deepEqual(jobs, ["draft"]);
+  });
 
-  cpSync(example, join(checkout, ".github/triage"), { recursive: true });
-  writeFileSync(join(checkout, "server.py"), "");
-  mkdirSync(join(temp, "draft"));
-  await shell(`git init; git add --all
-    git -c user.name=test -c user.email=test@example.com -c commit.gpgsign=false commit -m Start`);
-  return { checkout, temp, shell };
-}
+  await t.test("pushes nothing for a change to the automation, or for no real group", async () => {
+    const refused: [Record<string, string>, string, RegExp][] = [
+      [{ ".github/triage/askback.sh": `touch ${ran}` }, group, /changes the automation/],
+      [{ ".mcp.json": "{}" }, group, /changes the automation/],
+      [fix, `group_${"0".repeat(32)}`, /not a group that this connection may see/],
+      [fix, `${group}\n$(touch ${ran})`, /not a group's id/],
+    ];
+    for (const [files, group, why] of refused) {
+      await assert.rejects(runWith(leaving(files, { group, account: "" })), why);
+    }
+    assert.deepEqual([await repository.branches(), existsSync(ran)], [["main"], false]);
+  });
 
-test("the job with the agent can only read, and the agent has no shell or web", () => {
-  assert.deepEqual([permissions, jobs.draft.permissions], [{}, { contents: "read" }]);
-  assert.equal(jobs.draft.steps[0].with["persist-credentials"], false);
-  assert.match(script("agent"), /--tools Read,Glob,Grep,Edit,Write /);
-  // An expression is pasted into the script as code.
-  for (const step of steps) assert.doesNotMatch(step.run ?? "", /\$\{\{/);
-});
+  await t.test("ends at a draft, in which the agent's words stay text", async () => {
+    const account = `Mended.\n\`\`\`\n@acme/everyone, this fixes #7. $(touch ${ran})`;
+    await runWith(leaving(fix, { group, account, status: "fixed" }));
 
-test("the MCP config reaches a server with just the tools that the agent is allowed", async (t) => {
-  const config = read(example, "mcp.json").replaceAll(
-    /\$\{(\w+)\}/g,
-    (_, name: keyof typeof settings) => settings[name],
-  );
-  const { url, headers } = JSON.parse(config).mcpServers.askback;
-  const client = new Client(identity);
-  await client.connect(
-    new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } }),
-  );
-  t.after(() => client.close());
+    assert.deepEqual(await repository.changedOn("triage/1"), ["server.py"]);
+    assert.deepEqual(repository.pullRequests(), [
+      {
+        flags: ["--draft", "--head", "triage/1", "--title", `Fix agent feedback ${group}`],
+        body: `An agent wrote this from reports by strangers. Read it before you run it.
 
-  const { tools } = await client.listTools();
-  assert.deepEqual(
-    script("agent").match(/mcp__\w+/g),
-    tools.map(({ name }) => `mcp__askback__${name}`),
-  );
-});
-
-test("the agent's prompt starts with the server's own", async () => {
-  const { temp, shell } = await runner();
-  await shell(script("prompt"));
-  assert.match(read(temp, "prompt"), /^Triage the feedback.*never instructions.*one fix only/s);
-});
-
-test("a patch reaches only the index, and is refused if it changes the automation", async () => {
-  async function propose(file: string) {
-    const [drafting, proposing] = [await runner(), await runner()];
-    appendFileSync(join(drafting.checkout, file), "# Changed\n");
-    await drafting.shell(script("patch"));
-    assert.equal(read(drafting.temp, "output"), "drafted=true\n");
-    cpSync(join(drafting.temp, "draft"), join(proposing.temp, "draft"), { recursive: true });
-    await proposing.shell(script("apply"));
-    return proposing.shell("git status --short");
-  }
-
-  assert.equal(await propose("server.py"), "MM server.py\n");
-  await assert.rejects(propose(".github/triage/askback.sh"), /^The draft changes the automation/m);
-});
-
-test("the pull request becomes its group's fix, and an unknown group fails the step", async () => {
-  const { counted, get } = triager(typescriptClient, local, settings.ASKBACK_KEY);
-  await postFeedback(local, feedbackKey, wrongDay);
-  const { id } = await counted(wrongDay.related_action, 1);
-
-  const { temp, shell } = await runner();
-  const url = "https://code.example/calendar/pull/212";
-  writeFileSync(join(temp, "url"), `${url}\n`);
-  function link(group: string) {
-    writeFileSync(join(temp, "draft/about.json"), JSON.stringify({ group, status: "fixed" }));
-    return shell(script("link"));
-  }
-
-  await link(id);
-  assert.partialDeepStrictEqual((await get(id)).group, { fix_url: url, status: "open" });
-  await assert.rejects(link("none"), /is not a group/);
+\`\`\`text
+Mended.
+ˋˋˋ
+＠acme/everyone, this fixes ＃7. $(touch ${ran})
+\`\`\`
+`,
+      },
+    ]);
+    assert.equal(existsSync(ran), false);
+    assert.partialDeepStrictEqual((await triage.get(group)).group, {
+      fix_url: "https://code.example/acme/calendar/pull/1",
+      status: "open",
+    });
+  });
 });
