@@ -1,5 +1,6 @@
 //! The benchmarks. `docs/performance.md` has their method and their figures.
 
+mod burst;
 mod cost;
 mod gateway;
 mod latency;
@@ -15,7 +16,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-const ALL: [&str; 7] = ["start", "latency", "looks", "scale", "team", "cost", "gateway"];
+const ALL: [&str; 8] = ["start", "latency", "looks", "scale", "team", "burst", "cost", "gateway"];
 
 #[tokio::main]
 async fn main() -> Result<()> {
@@ -33,6 +34,7 @@ async fn main() -> Result<()> {
             "looks" => looks::run().await?,
             "scale" => scale::run().await?,
             "team" => team::run().await?,
+            "burst" => burst::run().await?,
             "cost" => cost::run().await?,
             "gateway" => gateway::run(&work)?,
             _ => bail!("there is no benchmark {name}, only {}", ALL.join(", ")),
