@@ -42,7 +42,9 @@ impl Announcer {
         let tell = Telling { post, reader: &Reader::new(&owner.settings()), web: &self.web };
         Ok(match post.subject {
             Subject::Report { group, report, alert } => {
-                let Some(report) = store.report_wherever(group, report).await? else { return Ok(None) };
+                let Some(report) = store.report_wherever(group, report).await? else {
+                    return Ok(None);
+                };
                 let Some(project) = store.project(report.account, report.project).await? else {
                     return Ok(None);
                 };

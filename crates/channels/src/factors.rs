@@ -33,13 +33,15 @@ impl Services<'_> {
         let words = Wording(before.settings.language);
         let number = before.number().filter(|&number| after.number() != Some(number));
         if let Some((texter, number)) = self.channels.texter.as_ref().zip(number)
-            && let Err(error) = texter.send(number, &words.factor_changed(words.phone_was_removed())).await
+            && let Err(error) =
+                texter.send(number, &words.factor_changed(words.phone_was_removed())).await
         {
             tracing::warn!(event = "removed_phone_not_told", %error);
         }
         let chat = before.telegram.as_ref().filter(|_| after.telegram.is_none());
         if let Some((bot, chat)) = self.channels.bot.as_ref().zip(chat)
-            && let Err(error) = bot.say(chat.user, words.factor_changed(words.telegram_was_removed())).await
+            && let Err(error) =
+                bot.say(chat.user, words.factor_changed(words.telegram_was_removed())).await
         {
             tracing::warn!(event = "removed_chat_not_told", %error);
         }

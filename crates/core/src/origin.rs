@@ -10,6 +10,7 @@ use crate::urls::web_url;
 
 /// The scheme, host and port of an http(s) URL, with no slash at the end.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
 pub struct Origin(String);
 
 #[derive(Debug, thiserror::Error)]

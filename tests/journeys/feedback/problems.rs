@@ -125,8 +125,12 @@ async fn a_group_that_is_erased_leaves_no_word_of_its_reports() {
 async fn an_odd_spelling_takes_no_id_that_the_plain_one_needs() {
     let app = App::start().await;
     app.reports_saying(&[SLOW[0]]).await;
-    for (action, problem) in [("`export_rows`()", GARBLED[0]), ("export_rows( )", "Rows come twice.")] {
-        app.agent.report(report(json!({"related_action": action, "observed_problem": problem}))).await;
+    for (action, problem) in
+        [("`export_rows`()", GARBLED[0]), ("export_rows( )", "Rows come twice.")]
+    {
+        app.agent
+            .report(report(json!({"related_action": action, "observed_problem": problem})))
+            .await;
         app.after(1).await;
     }
     app.reports_saying(&["403 Forbidden."]).await;
@@ -150,8 +154,13 @@ async fn a_split_loses_no_post_and_leaves_each_group_its_latest_reports() {
     receiver.answer(Some(503));
     app.reports_saying(&[HANGS; 5]).await;
     let group = app.group("export_rows").await;
-    let newest = Value::from_iter(reports(&app, &group).await.iter().take(5).map(|it| it["id"].clone()));
-    app.triager().await.call("split_feedback", json!({"group": group["id"], "reports": newest})).await.unwrap();
+    let newest =
+        Value::from_iter(reports(&app, &group).await.iter().take(5).map(|it| it["id"].clone()));
+    app.triager()
+        .await
+        .call("split_feedback", json!({"group": group["id"], "reports": newest}))
+        .await
+        .unwrap();
 
     receiver.answer(Some(204));
     let failed = receiver.received().len();
@@ -164,7 +173,9 @@ async fn a_split_loses_no_post_and_leaves_each_group_its_latest_reports() {
 #[tokio::test]
 async fn past_the_most_groups_a_new_problem_joins_an_open_one_and_is_told_nothing() {
     let app = App::start().await;
-    let word = |number: u8| format!("zz{}{}", char::from(b'a' + number / 26), char::from(b'a' + number % 26));
+    let word = |number: u8| {
+        format!("zz{}{}", char::from(b'a' + number / 26), char::from(b'a' + number % 26))
+    };
     for number in 0..50 {
         app.reports_saying(&[&word(number)]).await;
     }

@@ -99,7 +99,8 @@ async fn a_refusal_needs_none_and_an_instruction_does() {
         ("Dismiss", "Not now", "cancelled"),
         ("Something else", "Pay it all", "pending"),
     ] {
-        let asked = app.agent.try_ask(json!({"question": format!("{button} {status}?")})).await.unwrap();
+        let asked =
+            app.agent.try_ask(json!({"question": format!("{button} {status}?")})).await.unwrap();
         app.page_of(OWNER, &asked).await.submit(button, &[("comment", comment)]).await;
         assert_fields!(app.agent.look(&asked).await, {"status": status, "comment": null, "passkey": null});
     }

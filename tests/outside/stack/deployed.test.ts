@@ -121,7 +121,7 @@ const FORBIDDEN = {
     read: ["CODE", "SIGNIN", ...CONTACTS, ...REPLIES, "WEBHOOKS", "EVENT"],
   },
   answer: {
-    write: ["TOKEN", "GRANT", "CLIENT", "HOLD", "REPLY", "REPORT"],
+    write: ["TOKEN", "GRANT", "CLIENT", "HOLD", "REPLY"],
     read: ["TOKEN", "KEY"],
   },
   notifier: {
@@ -162,7 +162,7 @@ for (const [name, { write, read }] of Object.entries(FORBIDDEN)) {
   });
 }
 
-test("the mcp role cannot list a webhook's posts, or update or delete a report", async () => {
+test("the mcp role cannot list a webhook's posts, or update a report", async () => {
   const table = new DynamoDB(await actingAs(aws, "mcp"));
   const denied = { name: "AccessDeniedException" };
   const posts = {
@@ -172,7 +172,6 @@ test("the mcp role cannot list a webhook's posts, or update or delete a report",
   };
   await assert.rejects(table.query({ TableName, ...posts }), denied);
   await assert.rejects(table.updateItem({ TableName, Key: itemKey("REPORT#none") }), denied);
-  await assert.rejects(table.deleteItem({ TableName, Key: itemKey("REPORT#none") }), denied);
 });
 
 test("the deploy role cannot read another stack, free a role of its boundary or change its own", async () => {

@@ -184,7 +184,7 @@ test("`doctor` names the records until they are made, and the passkeys left behi
   assert.match(report, /^ok +oauth +clients can sign in at https:\/\/mcp\.ask\.example\.com\/mcp/m);
   assert.match(report, /^ok +certificate +it covers ask\.example\.com and mcp\.ask\./m);
   assert.match(report, /^ok +records /m);
-  assert.match(report, /^warn +passkeys +some were made at .*\.on\.aws, and do not work at/m);
+  assert.match(report, /^warn +passkeys +some were once made at .*\.on\.aws, and do not work at/m);
 });
 
 // It is started early, so that its 45 s pass during the other tests.
@@ -335,7 +335,7 @@ test("without the domain, the stack is as it was, and `doctor` warns of its pass
   assert.ok((await asked("Pay after the domain?")).mail.text.includes(old.webUrl));
 
   const report = await doctor();
-  assert.match(report, /^warn +passkeys +some were made at https:\/\/ask\..* no longer serves/m);
+  assert.match(report, /^warn +passkeys +some were once made at https:\/\/ask\..* no longer serves/m);
   assert.doesNotMatch(report, /^\w+ +(certificate|records) /m);
 });
 

@@ -84,7 +84,7 @@ async fn fetch(url: &str) -> reqwest::Result<Value> {
     client.get(url).send().await?.json().await
 }
 
-/// `None` if nobody has made one, or these credentials may not read the table.
+/// `None` if nobody has made one, or these credentials may not read the table, as a deploy role's may not.
 pub(super) async fn passkeys(
     aws: &SdkConfig,
     table: &str,

@@ -31,8 +31,7 @@ pub struct StandingApproval {
 impl Question {
     /// Its scope, if one person's Yes could stand for later questions, or for this one.
     pub fn standing_scope(&self) -> Option<&Text> {
-        let takes_one_yes =
-            !self.needs_several() && !self.requires_passkey();
+        let takes_one_yes = !self.needs_several() && !self.requires_passkey();
         self.scope.as_ref().filter(|_| takes_one_yes && self.fields.is_empty())
     }
 

@@ -62,7 +62,10 @@ impl Spelling {
     /// The name that gave a group its id.
     pub(super) fn name_of(&self, project: ProjectId, group: GroupId) -> &Text {
         let is_it = |name: &&Text| GroupId::of(project, Some(name)) == group;
-        [&self.written, &self.full, &self.short, &self.given].into_iter().find(is_it).unwrap_or(&self.written)
+        [&self.written, &self.full, &self.short, &self.given]
+            .into_iter()
+            .find(is_it)
+            .unwrap_or(&self.written)
     }
 
     /// Two servers can each have a tool of one name.

@@ -59,7 +59,8 @@ impl Group {
 
     /// The same for a webhook, whose action must be the very one.
     pub fn passes(&self, filter: &Filter) -> bool {
-        filter.action.as_ref().is_none_or(|action| self.is_about(action)) && self.count_from(filter) > 0
+        filter.action.as_ref().is_none_or(|action| self.is_about(action))
+            && self.count_from(filter) > 0
     }
 
     /// Whether it has both the model and the harness, but only its reports can tell if one has both.

@@ -95,7 +95,8 @@ impl Problems {
     /// The nearest first.
     pub fn by_likeness(&self, report: &Report) -> Vec<(f64, &Problem)> {
         let terms = Terms::of(report);
-        let mut scored = Vec::from_iter(self.known.iter().map(|it| (terms.likeness_to(&it.examples), it)));
+        let mut scored =
+            Vec::from_iter(self.known.iter().map(|it| (terms.likeness_to(&it.examples), it)));
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
         scored
     }
@@ -107,6 +108,12 @@ impl Problems {
     }
 
     pub fn begin_as(&self, group: GroupId) -> Problem {
-        Problem { group, tool: self.tool, family: self.family, examples: Vec::new(), revision: Revision::random() }
+        Problem {
+            group,
+            tool: self.tool,
+            family: self.family,
+            examples: Vec::new(),
+            revision: Revision::random(),
+        }
     }
 }

@@ -196,7 +196,8 @@ impl Remote {
             ensure!(body.len() <= MESSAGE_BYTES, too_long());
         }
         let body = String::from_utf8(body).unwrap_or_default();
-        let (message, is_for_one) = (Object::parse(&body).unwrap_or_default(), reading.request.is_some());
+        let (message, is_for_one) =
+            (Object::parse(&body).unwrap_or_default(), reading.request.is_some());
         if status.is_success() && body.trim_start().starts_with(['{', '[']) {
             self.deliver(&body, reading).await;
         } else if let Some(((id, _), error)) =

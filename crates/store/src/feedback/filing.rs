@@ -72,7 +72,8 @@ impl Store {
         };
         writes.push(self.replace_group(&mut group, retention));
         let learnt = problem.learn(report).then_some(problem);
-        let is_another = |it: &&Problem| learnt.as_ref().is_none_or(|learnt| learnt.group != it.group);
+        let is_another =
+            |it: &&Problem| learnt.as_ref().is_none_or(|learnt| learnt.group != it.group);
         let unstored = problems.unstored().filter(is_another).cloned();
         writes.extend(learnt.into_iter().chain(unstored).map(|mut it| replace_problem(&mut it)));
         writes.extend(original.as_mut().map(|original| self.replace_group(original, retention)));

@@ -25,11 +25,18 @@ impl Store {
         let Some(problem) = problems.find(report) else { return Ok(Known::default()) };
         let Some(group) = self.group(problem.group).await? else { return Ok(Known::default()) };
         let original = self.original_of(&group).await?.unwrap_or(group);
-        Ok(Known { note: self.note_of(&original).await?, fixed_in: original.fix_for(report).cloned() })
+        Ok(Known {
+            note: self.note_of(&original).await?,
+            fixed_in: original.fix_for(report).cloned(),
+        })
     }
 
     /// Where a report is filed, with that problem's group unless it is a new one.
-    pub(super) async fn problem_of(&self, report: &Report, problems: &Problems) -> Result<(Problem, Option<Group>)> {
+    pub(super) async fn problem_of(
+        &self,
+        report: &Report,
+        problems: &Problems,
+    ) -> Result<(Problem, Option<Group>)> {
         if let Some(problem) = problems.find(report) {
             return Ok((problem.clone(), self.group(problem.group).await?));
         }

@@ -38,14 +38,23 @@ impl Store {
     }
 
     /// The same, also if a split has since moved it out of that group.
-    pub async fn report_wherever(&self, group: GroupId, place: Cursor<ReportId>) -> Result<Option<Report>> {
+    pub async fn report_wherever(
+        &self,
+        group: GroupId,
+        place: Cursor<ReportId>,
+    ) -> Result<Option<Report>> {
         if let Some(report) = self.report(group, place).await? {
             return Ok(Some(report));
         }
         let Some(group) = self.group(group).await? else { return Ok(None) };
         let just_before = u128::from_be_bytes(*place.id.as_bytes()).saturating_sub(1);
         let after = Cursor { id: ReportId::from_bytes(just_before.to_be_bytes()), ..place };
-        Ok(self.reports_after(group.project, 1, after).await?.items.pop().filter(|it| it.id == place.id))
+        Ok(self
+            .reports_after(group.project, 1, after)
+            .await?
+            .items
+            .pop()
+            .filter(|it| it.id == place.id))
     }
 
     /// Newest first.

@@ -57,7 +57,8 @@ impl Store {
         staying.retain(|report| report.group == source.id);
 
         let problems = self.problems(source.tool(), source.family()).await?;
-        let (mut problem, kept_before) = (self.new_problem(&problems).await?, source.latest.clone());
+        let (mut problem, kept_before) =
+            (self.new_problem(&problems).await?, source.latest.clone());
         let mut new = match source.split(problem.group, &moving, &staying) {
             Ok(new) => new,
             Err(error) => return Ok(Some(Err(error))),
@@ -79,7 +80,9 @@ impl Store {
             }));
         }
         // These now outlast the retention, in place of those that left.
-        let is_newly_kept = |it: &&Report| source.latest.contains(&it.place()) && !kept_before.contains(&it.place());
+        let is_newly_kept = |it: &&Report| {
+            source.latest.contains(&it.place()) && !kept_before.contains(&it.place())
+        };
         writes.extend(staying.iter().filter(is_newly_kept).map(|it| Write::put(filed_item(it))));
         let groups = [&mut new, &mut source].into_iter().chain(&mut original);
         writes.extend(groups.map(|group| self.replace_group(group, retention)));

@@ -117,7 +117,8 @@ impl Intake {
         // A write that fails may still have happened.
         added.map_err(fault).map_err(|_| Receipt::unconfirmed(NO_STORAGE))?;
 
-        let (Known { note, fixed_in }, of_the_tool) = tokio::join!(if_in_time(known), if_in_time(of_the_tool));
+        let (Known { note, fixed_in }, of_the_tool) =
+            tokio::join!(if_in_time(known), if_in_time(of_the_tool));
         let note = note.or(of_the_tool);
         let receipt = Receipt::recorded(report.id, note.map(|note| note.as_written().into()));
         Ok(fixed_in.into_iter().fold(receipt, Receipt::with_fix))

@@ -161,7 +161,10 @@ pub(super) async fn page(
     problem: Option<Problem>,
 ) -> Response {
     // Only once someone has one, and a fault here must not keep the page from anyone.
-    let offers_passkeys = web.store.passkey_origins().await.is_ok_and(|it| !it.is_empty());
+    let origins = web.store.passkey_origins().await;
+    let offers_passkeys = origins
+        .inspect_err(|error| tracing::warn!(event = "passkeys_not_offered", %error))
+        .is_ok_and(|it| !it.is_empty());
     Page::new(words, words.sign_in(), EmailPage { words, form, problem, offers_passkeys })
         .with_status(status)
         .into_response()

@@ -106,7 +106,9 @@ async fn for_anyone(
     problem: Option<String>,
 ) -> Result<Response, PageError> {
     let mut elsewhere = web.store.passkey_origins().await?;
-    elsewhere.retain(|origin| origin.host_name() != party.origin.host_name() && party.is_surely_ours(origin));
+    elsewhere.retain(|origin| {
+        origin.host_name() != party.origin.host_name() && party.is_surely_ours(origin)
+    });
     let prompt = party.ask_to_sign(PURPOSE, None);
     Ok(respond(PasskeyPage {
         party,
