@@ -335,7 +335,10 @@ test("without the domain, the stack is as it was, and `doctor` warns of its pass
   assert.ok((await asked("Pay after the domain?")).mail.text.includes(old.webUrl));
 
   const report = await doctor();
-  assert.match(report, /^warn +passkeys +some were once made at https:\/\/ask\..* no longer serves/m);
+  assert.match(
+    report,
+    /^warn +passkeys +some were once made at https:\/\/ask\..* no longer serves/m,
+  );
   assert.doesNotMatch(report, /^\w+ +(certificate|records) /m);
 });
 
