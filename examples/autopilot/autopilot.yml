@@ -58,8 +58,9 @@ jobs:
 
           # A ref is created once, however many runs race for it. Git marks that push with a star.
           branch=autopilot/$group-${pressed//[^0-9]/}
-          pushed=$(git push --porcelain --force-with-lease="refs/$branch:" origin "HEAD:refs/$branch") ||
-            git ls-remote --exit-code origin "refs/$branch"
+          run=refs/runs/$branch
+          pushed=$(git push --porcelain --force-with-lease="$run:" origin "HEAD:$run") ||
+            git ls-remote --exit-code origin "$run"
           if [[ $pushed == *$'\n*\t'* ]]; then
             printf 'group=%s\nbranch=%s\n' "$group" "$branch" >> "$GITHUB_OUTPUT"
           else
