@@ -111,7 +111,8 @@ async fn owner(store: &Store, id: Option<PersonId>, wanted: Owner) -> Result<Per
         owner.settings.delays.sms = Some(0);
     }
     store.save_settings(owner.id, &owner.settings).await?;
-    Ok(owner)
+    // Read again, since a pairing link holds only for the contacts that it was made with.
+    Ok(store.person(owner.id).await?.unwrap_or(owner))
 }
 
 async fn live_key(store: &Store, owner: &Person, saved: Option<&str>) -> Result<Token> {
