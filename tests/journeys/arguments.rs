@@ -59,7 +59,7 @@ async fn each_text_has_a_limit_in_characters() {
 async fn a_misnamed_argument_is_told_the_right_names() {
     let app = App::start().await;
     let error = app.agent.try_ask(json!({"question": "Pay?", "choices": ["Pay", "Wait"]})).await;
-    insta::assert_snapshot!(error.unwrap_err(), @"`choices` is not an argument of this tool. Use only `question`, `options`, `context`, `agent_name`, `expires_in_minutes`, `wait_seconds`, `idempotency_key`, then call again. Nothing is approved, so do not act.");
+    insta::assert_snapshot!(error.unwrap_err(), @"`choices` is not an argument of this tool. Use only `question`, `options`, `context`, `fields`, `agent_name`, `expires_in_minutes`, `wait_seconds`, `idempotency_key`, then call again. Nothing is approved, so do not act.");
 }
 
 #[tokio::test]

@@ -38,7 +38,7 @@ fn any_value() -> impl Strategy<Value = Value> {
 #[tokio::test]
 async fn any_argument_gets_a_result_or_an_error_that_names_its_cause() {
     let app = App::with(|options| options.limits.daily_questions = u32::MAX).await;
-    app.agent.report(report(json!({"related_action": "save"}))).await;
+    let receipt = app.agent.report(report(json!({"related_action": "save"}))).await;
     let (question, group, triager) =
         (app.agent.ask("Pay?").await, app.group("save").await, app.triager().await);
     let mut doors = Vec::new();
@@ -54,9 +54,10 @@ async fn any_argument_gets_a_result_or_an_error_that_names_its_cause() {
             );
         }
     }
-    let sound = report(
-        json!({"question": "Pay?", "id": question["id"], "group": group["id"], "wait_seconds": 0}),
-    );
+    let sound = report(json!({
+        "question": "Pay?", "message": "Paid.", "id": question["id"], "wait_seconds": 0,
+        "group": group["id"], "reports": [receipt["id"]],
+    }));
 
     let values = Vec::from_iter(samples(any_value()).step_by(8));
     for ((agent, tool, name), value) in

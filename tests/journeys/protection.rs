@@ -37,7 +37,7 @@ async fn with_every_mail_ever_sent_and_a_key_an_agent_can_neither_answer_nor_sig
             let press =
                 agent.http.post(&link).bearer_auth(&app.agent.token).form(&[("choice", "0")]);
             for page in [agent.open(&link).await, agent.load(press).await] {
-                assert!(page.status == 404 || page.asks_to_sign_in(), "{link}");
+                assert!(matches!(page.status, 404 | 405) || page.asks_to_sign_in(), "{link}");
             }
         }
         for page in [&code_in_hand, &fresh].into_iter().filter(|_| !mail.code().is_empty()) {

@@ -69,10 +69,10 @@ async fn an_issue_is_filled_in_within_githubs_limit_and_the_repository_is_rememb
     let long = format!("{HOSTILE} {}", "界".repeat(3_000));
     for _ in 0..5 {
         let fields =
-            json!({"related_action": "@team `x`", "observed_problem": long, "situation": long});
+            json!({"related_action": "@team `x` y", "observed_problem": long, "situation": long});
         app.agent.report(report(fields)).await;
     }
-    let (owner, group) = (app.owner().await, app.group("@team `x`").await);
+    let (owner, group) = (app.owner().await, app.group("@team `x` y").await);
     let (page, button) = (app.group_page(&owner, &group).await, "Open a GitHub issue");
     let refused = page.submit(button, &[("repository", "files")]).await;
     assert_eq!(refused.marked(), ["repository"]);

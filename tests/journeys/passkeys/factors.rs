@@ -88,6 +88,7 @@ async fn each_change_is_announced_at_once_on_every_channel_whatever_the_settings
         [("sms", "on"), ("sms_minutes", "600"), ("quiet_from", "08:00"), ("quiet_to", "20:00")];
     assert_eq!(owner.post(&app.web("/settings/channels"), &muted).await.status, 200);
     app.agent.ask("The day's last?").await;
+    app.local.pump().await.unwrap();
 
     app.add_passkey(&owner, "Phone").await;
     for told in

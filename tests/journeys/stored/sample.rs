@@ -26,9 +26,26 @@ pub(super) fn kinds<'a>(items: impl IntoIterator<Item = &'a Value>) -> BTreeSet<
 async fn the_sample_has_every_kind_in_the_docs() {
     let (app, telegram, channels) = App::with_every_channel().await;
     channels.submit("Save", &[("sms_minutes", "0")]).await;
-    let (store, owner, receiver) =
-        (&app.local.data.store, app.owner().await, Receiver::start().await);
-    let person = store.person_by_email(&app.local.stack.owner).await.unwrap().unwrap();
+    let store = &app.local.data.store;
+    let invitation = async || {
+        let person = store.person_by_email(&app.local.stack.owner).await.unwrap().unwrap();
+        format!("/sign-in/link/{}", store.invite(&person).await.unwrap().expose())
+    };
+
+    // First, since it signs out every other browser.
+    let at_a_name = |path: &str| app.web(path).replace("127.0.0.1", "localhost");
+    let named = Browser::new();
+    named.post(&at_a_name(&invitation().await), &[]).await;
+    let page = named.open(&at_a_name("/settings/passkeys")).await;
+    let passkey = Authenticator::new(&page);
+    page.submit(
+        "Add a passkey",
+        &[("name", "Phone"), ("credential", &passkey.registration(&page))],
+    )
+    .await;
+    passkey.sign(&named.open(&at_a_name("/sign-in/passkey")).await).await;
+
+    let (owner, receiver) = (app.owner().await, Receiver::start().await);
     receiver.answer(Some(503));
     owner
         .open(&app.web("/webhooks"))
@@ -72,13 +89,7 @@ async fn the_sample_has_every_kind_in_the_docs() {
         (client.connect(&owner).await, unfinished.code(&owner).await.into());
     (saved["client"], saved["consent_page"]) =
         (client.id.as_str().into(), client.authorize(&owner, &[]).await.url.as_str().into());
-    saved["cookie"] = set_cookie(
-        app.web(&format!("/sign-in/link/{}", store.invite(&person).await.unwrap().expose())),
-        "",
-        &[],
-    )
-    .await
-    .into();
+    saved["cookie"] = set_cookie(app.web(&invitation().await), "", &[]).await.into();
     saved["challenge"] =
         set_cookie(app.web("/sign-in"), "", &[("email", "owner@example.com")]).await.into();
     saved["sign_in_code"] = app.last_mail().await.code().into();
@@ -90,19 +101,6 @@ async fn the_sample_has_every_kind_in_the_docs() {
     let granting = app.agent.post("/v1/questions", scoped("granting")).await.json;
     app.page_of(OWNER, &granting).await.submit("Yes", &[("standing", "60")]).await;
     app.agent.post("/v1/questions", scoped("let_through")).await;
-
-    let at_a_name = |path: &str| app.web(path).replace("127.0.0.1", "localhost");
-    let invitation = format!("/sign-in/link/{}", store.invite(&person).await.unwrap().expose());
-    let named = Browser::new();
-    named.post(&at_a_name(&invitation), &[]).await;
-    let page = named.open(&at_a_name("/settings/passkeys")).await;
-    let passkey = Authenticator::new(&page);
-    page.submit(
-        "Add a passkey",
-        &[("name", "Phone"), ("credential", &passkey.registration(&page))],
-    )
-    .await;
-    passkey.sign(&named.open(&at_a_name("/sign-in/passkey")).await).await;
 
     // These go through a store of the test's own, so their keys are added by hand below.
     store.take_hold(1).await.unwrap();

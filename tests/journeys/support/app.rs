@@ -156,7 +156,7 @@ impl App {
 
     /// Enters the newest code on that page.
     pub(crate) async fn enter_code(&self, page: &Page) -> Page {
-        let code = self.mails().await.iter().rev().find_map(|mail| mail.texts("p.well").pop());
+        let code = self.mails().await.iter().rev().map(Mail::code).find(|code| !code.is_empty());
         page.submit(&page.texts("button")[0], &[("code", &code.expect("a code"))]).await
     }
 
@@ -211,7 +211,8 @@ impl Mail {
     }
 
     pub(crate) fn code(&self) -> String {
-        self.texts("p.well").concat()
+        let is_a_code = |text: &String| text.chars().all(|c| c.is_ascii_digit() || c == ' ');
+        self.texts("p.well").into_iter().filter(is_a_code).collect()
     }
 
     pub(crate) fn links(&self) -> Vec<String> {

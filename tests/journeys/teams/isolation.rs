@@ -16,7 +16,7 @@ async fn a_member_of_one_team_sees_and_answers_nothing_of_anothers() {
     let agents = ours.open("/agents").await;
     let project = app.web(&agents.attributes("#projects a", "href")[0]);
     app.mails().await;
-    let group = app.web(&ours.admin.open(&project).await.attributes("a.group", "href")[0]);
+    let group = app.web(&ours.admin.open(&project).await.attributes("h2.written a", "href")[0]);
     let (connection, policy) = (
         &agents.attributes("[name=connection]", "value")[0],
         &agents.attributes("option", "value")[0],
