@@ -215,7 +215,7 @@ test("a triage key merges and closes a group, and a new report reopens it", asyn
 test("a second problem gets a group, which is split, handed off and fixed in a version", async () => {
   const project = await createProject(owner, webUrl, "Exports");
   const key = await createFeedbackKey(owner, webUrl, project);
-  const triage = triager(typescriptClient, named, await createTriageKey(owner, webUrl, project));
+  const triage = triager(typescriptClient, stack, await createTriageKey(owner, webUrl, project));
   await addWebhook(OWNER, project);
   const slow = {
     ...wrongDay,
