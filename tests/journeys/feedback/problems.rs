@@ -118,7 +118,7 @@ async fn a_group_that_is_erased_leaves_no_word_of_its_reports() {
     app.wire.take();
     app.reports_saying(&[SLOW[1]]).await;
     let read = json!(app.wire.items_read()).to_string();
-    assert!(read.contains("table") && !read.contains("accen"));
+    assert!(read.contains("tabl") && !read.contains("accen"));
 }
 
 #[tokio::test]

@@ -1,5 +1,5 @@
 //! How well reports are grouped by problem. A model wrote and labelled both files. The rules were
-//! tuned on `tuning.jsonl` alone: do not tune them on `held_out.jsonl`.
+//! tuned on `tuning.jsonl` and others like it: never tune them on `held_out.jsonl`.
 //!
 //! With `--nocapture`, it prints the figures of `docs/feedback.md`.
 
@@ -65,7 +65,7 @@ async fn measure(name: &str, lines: &str) -> [f64; 2] {
 #[tokio::test]
 async fn grouping_is_as_good_as_the_docs_say() {
     let [precision, recall] = measure("tuning", include_str!("tuning.jsonl")).await;
-    assert!(precision >= 0.0 && recall >= 0.0, "{precision} {recall}");
+    assert!(precision >= 0.85 && recall >= 0.58, "{precision} {recall}");
     let [precision, recall] = measure("held out", include_str!("held_out.jsonl")).await;
-    assert!(precision >= 0.0 && recall >= 0.0, "{precision} {recall}");
+    assert!(precision >= 0.74 && recall >= 0.44, "{precision} {recall}");
 }

@@ -11,21 +11,27 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::Report;
 use super::action::words;
 
-/// A topic's name is stored, so it must stay. Its phrases match the start of a word, and may change.
+/// A topic's name is stored, so it must stay. Its phrases may change. Each matches from the start of
+/// a word, and to the end of one if it ends in a full stop: `quote.` does not match "quotes".
 const TOPICS: &str = include_str!("topics.txt");
 const COMMON_WORDS: &str = include_str!("common-words.txt");
-/// A word's start stands for all its forms, in any language.
+/// A word's start stands for its longer forms, in any language.
 const STEM_CHARACTERS: usize = 5;
-const MOST_STEMS: usize = 60;
+const MOST_PROBLEM_STEMS: usize = 50;
+const MOST_SOLUTION_STEMS: usize = 20;
 const MOST_MENTIONS: usize = 3;
-/// Of a topic that is mentioned once, where a word weighs 1.
-const TOPIC_WEIGHT: f64 = 2.2;
+/// Where a word of the problem weighs 1. Agents meet one fault in many ways, but ask for one remedy.
+const SOLUTION_WEIGHT: f64 = 1.5;
+/// Of a topic that is mentioned once.
+const TOPIC_WEIGHT: f64 = 1.8;
 /// From this likeness on, a report says nothing that the other does not.
 const THE_SAME: f64 = 0.8;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Terms {
-    stems: BTreeSet<String>,
+    /// The stems that `solution` does not have.
+    problem: BTreeSet<String>,
+    solution: BTreeSet<String>,
     /// With how many of its phrases each is named.
     topics: BTreeMap<String, usize>,
 }
@@ -35,33 +41,41 @@ struct Direction<'a>(BTreeMap<(&'a str, bool), f64>);
 
 impl Terms {
     /// From this likeness on, a report tells of a known problem.
-    pub(super) const ALIKE: f64 = 0.12;
+    pub(super) const ALIKE: f64 = 0.14;
 
     /// The situation is left out: it tells of the agent's task, and not of the fault.
     pub(super) fn of(report: &Report) -> Self {
         let (problem, solution) = (&report.observed_problem, &report.expected_solution);
         let tool = report.related_action.as_ref().map_or("", |it| it.as_written());
-        Self::new(&format!("{} {}", problem.as_written(), solution.as_written()), tool)
+        Self::new(problem.as_written(), solution.as_written(), tool)
     }
 
-    fn new(text: &str, tool: &str) -> Self {
-        let line = format!(" {}", words(text).join(" "));
-        let stem = |word: &str| String::from_iter(word.chars().take(STEM_CHARACTERS));
-        let of_the_tool = BTreeSet::from_iter(words(tool).iter().map(|word| stem(word)));
+    /// What the tool's name says is left out too, since any report on the tool may say it.
+    fn new(problem: &str, solution: &str, tool: &str) -> Self {
+        let [problem, solution, tool] = [problem, solution, tool].map(spaced);
+        let topics = TOPICS.lines().filter_map(|topic| {
+            let (name, phrases) = topic.split_once(':')?;
+            // Each phrase comes with the space before it.
+            let phrases = phrases.replace('.', " ");
+            let mentions = phrases.split(',').filter(|phrase| {
+                (problem.contains(phrase) || solution.contains(phrase)) && !tool.contains(phrase)
+            });
+            let mentions = mentions.take(MOST_MENTIONS).count();
+            (mentions > 0).then(|| (name.to_owned(), mentions))
+        });
+        let topics = topics.collect();
+
+        let of_the_tool = BTreeSet::from_iter(tool.unicode_words().map(stem));
         let common = BTreeSet::from_iter(COMMON_WORDS.split_whitespace());
         let is_telling = |word: &&str| {
             word.len() > 1 && !word.contains(char::is_numeric) && !common.contains(word)
         };
-        let stems = line.unicode_words().filter(is_telling).map(stem);
-        let stems = stems.filter(|stem| !of_the_tool.contains(stem)).take(MOST_STEMS).collect();
-
-        let topics = TOPICS.lines().filter_map(|topic| {
-            let (name, phrases) = topic.split_once(':')?;
-            // Each phrase comes with the space before it.
-            let mentions = phrases.split(',').filter(|phrase| line.contains(phrase)).count();
-            (mentions > 0).then(|| (name.to_owned(), mentions.min(MOST_MENTIONS)))
-        });
-        Self { stems, topics: topics.collect() }
+        let stems = |text: &str, most| {
+            let stems = text.unicode_words().filter(is_telling).map(stem);
+            BTreeSet::from_iter(stems.filter(|stem| !of_the_tool.contains(stem)).take(most))
+        };
+        let solution = stems(&solution, MOST_SOLUTION_STEMS);
+        Self { problem: &stems(&problem, MOST_PROBLEM_STEMS) - &solution, solution, topics }
     }
 
     pub(super) fn repeats(&self, other: &Self) -> bool {
@@ -78,11 +92,12 @@ impl Terms {
     }
 
     fn direction(&self) -> Direction<'_> {
-        let stems = self.stems.iter().map(|stem| ((stem.as_str(), false), 1.0));
+        let problem = self.problem.iter().map(|stem| ((stem.as_str(), false), 1.0));
+        let solution = self.solution.iter().map(|stem| ((stem.as_str(), false), SOLUTION_WEIGHT));
         let topics = self.topics.iter().map(|(name, &mentions)| {
             ((name.as_str(), true), TOPIC_WEIGHT * (mentions as f64).sqrt())
         });
-        Direction::of(stems.chain(topics))
+        Direction::of(problem.chain(solution).chain(topics))
     }
 }
 
@@ -100,12 +115,36 @@ impl<'a> Direction<'a> {
     }
 }
 
+/// Its words, with a space on each side of each.
+fn spaced(text: &str) -> String {
+    format!(" {} ", words(text).join(" "))
+}
+
+/// Drops English endings, which a short word would otherwise keep: "name", "names" and "naming".
+fn stem(word: &str) -> String {
+    let is_vowel = |c| "aeiou".contains(c);
+    // Not "str" from "string", nor "us" from "using".
+    let is_stem = |rest: &&str| rest.len() > 2 && rest.contains(is_vowel);
+    let without =
+        |endings: &[&str]| endings.iter().find_map(|it| word.strip_suffix(it).filter(is_stem));
+
+    let mut stem = word;
+    if let Some(rest) = without(&["ies", "ied", "ing", "ed"]) {
+        let is_doubled = ["bb", "gg", "mm", "nn", "pp", "tt"].iter().any(|it| rest.ends_with(it));
+        stem = &rest[..rest.len() - usize::from(is_doubled)];
+    } else if !word.ends_with("ss") {
+        stem = without(&["s"]).unwrap_or(word);
+    }
+    let shorter = stem.strip_suffix(['e', 'y']).filter(|it| is_stem(it) && !it.ends_with(is_vowel));
+    shorter.unwrap_or(stem).chars().take(STEM_CHARACTERS).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn are_alike(one: &str, other: &str) -> bool {
-        let terms = |text| Terms::new(text, "export_rows");
+        let terms = |text| Terms::new(text, "", "export_rows");
         terms(one).likeness_to(&[terms(other)]) >= Terms::ALIKE
     }
 
@@ -124,10 +163,45 @@ mod tests {
     }
 
     #[test]
+    fn a_shared_word_counts_for_more_in_the_solution() {
+        let likeness = |one: [&str; 2], other: [&str; 2]| {
+            let terms = |[problem, solution]: [&str; 2]| Terms::new(problem, solution, "");
+            terms(one).likeness_to(&[terms(other)])
+        };
+        assert!(
+            likeness(["apple", "header"], ["pear", "header"])
+                > likeness(["header", "apple"], ["header", "pear"])
+        );
+    }
+
+    #[test]
+    fn the_forms_of_a_word_have_one_stem() {
+        for forms in [
+            ["name", "names", "naming"],
+            ["retry", "retries", "retried"],
+            ["drop", "dropped", "dropping"],
+            ["pass", "passes", "passed"],
+            ["key", "keys", "keyed"],
+            ["résultat", "résultats", "résulte"],
+        ] {
+            assert_eq!(BTreeSet::from(forms.map(stem)).len(), 1, "{forms:?}");
+        }
+        assert_eq!(["string", "https", "red"].map(stem), ["strin", "https", "red"]);
+    }
+
+    #[test]
+    fn a_topic_is_named_neither_by_a_longer_word_nor_by_the_tool() {
+        let topics = |text, tool| Vec::from_iter(Terms::new(text, "", tool).topics.into_keys());
+        assert_eq!(topics("Which unit", "weigh"), ["unit"]);
+        assert!(topics("United Kingdom", "weigh").is_empty());
+        assert_eq!(topics("send_notification hangs", "send_notification"), ["timeout"]);
+    }
+
+    #[test]
     fn every_phrase_of_a_topic_can_match() {
         for topic in TOPICS.lines() {
             for phrase in topic.split_once(':').unwrap().1.split(',') {
-                assert_eq!(phrase, format!(" {}", words(phrase).join(" ")));
+                assert_eq!(phrase.trim_end_matches('.'), spaced(phrase).trim_end());
             }
         }
     }
