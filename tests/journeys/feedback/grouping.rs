@@ -38,6 +38,19 @@ async fn two_hundred_reports_are_one_group_and_four_alerts_however_the_stream_re
 }
 
 #[tokio::test]
+async fn in_a_burst_a_report_waits_for_no_counter_and_no_note() {
+    let app = App::start().await;
+    let counters = std::sync::Arc::default();
+    app.wire.fail("UpdateItem ADD", Fault::Held(counters));
+    let shipped = app.with_feedback_key();
+    for _ in 0..30 {
+        app.wire.take();
+        assert_fields!(shipped.post("/v1/feedback", about("save")).await.json, {"recorded": true});
+    }
+    assert_eq!((app.wire.count("PutItem"), app.wire.count("Query")), (1, 0));
+}
+
+#[tokio::test]
 async fn the_sweeper_recovers_a_report_whose_record_was_lost() {
     let (app, receiver) = App::with_receiver().await;
     app.agent.report(about("save")).await;

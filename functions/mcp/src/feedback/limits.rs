@@ -13,6 +13,7 @@ use super::fault;
 /// For the reports that other instances have taken and not yet counted.
 const SPARE: u32 = 50;
 const MOST_UNCOUNTED: u32 = 250;
+const BURST: u32 = 25;
 
 /// A permit for each report that this process has yet to count.
 #[derive(Clone)]
@@ -31,9 +32,14 @@ impl Default for Uncounted {
 }
 
 impl Uncounted {
+    /// Only in local mode: a Lambda instance takes one report at a time.
+    pub(super) fn is_a_burst(&self) -> bool {
+        self.count() > BURST
+    }
+
     pub(super) async fn admit(&self, store: &Store, limits: Limits) -> Result<Admitted, Receipt> {
         if let Ok(permit) = self.0.clone().try_acquire_owned() {
-            let needed = MOST_UNCOUNTED - self.0.available_permits() as u32 + SPARE;
+            let needed = self.count() + SPARE;
             let [(first, _), (second, _)] = &limits;
             if store.left(first).await.map_err(fault)? >= needed
                 && store.left(second).await.map_err(fault)? >= needed
@@ -52,6 +58,10 @@ impl Uncounted {
             }
         }
         Ok(Admitted(None))
+    }
+
+    fn count(&self) -> u32 {
+        MOST_UNCOUNTED - self.0.available_permits() as u32
     }
 }
 

@@ -1,6 +1,7 @@
 //! `send_feedback`. Whatever goes wrong, the agent gets a receipt, and in time.
 
 pub(crate) mod by_key;
+mod known;
 mod limits;
 pub(crate) mod rest;
 
@@ -18,7 +19,6 @@ use axum::extract::FromRequestParts;
 use axum::http::header::USER_AGENT;
 use axum::http::request::Parts;
 use serde_json::{Map, Value};
-use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
 pub(crate) use self::limits::Uncounted;
@@ -27,8 +27,6 @@ use crate::caller::Caller;
 
 /// The rest of the promised 2 s is for the network and a drop-in.
 const PATIENCE: Duration = Duration::from_millis(1_500);
-/// How much longer than its report what is known of its problem may take.
-const NOTE_GRACE: Duration = Duration::from_millis(200);
 const NO_STORAGE: &str = "the server could not reach its storage";
 
 /// One request that may bring a report.
@@ -104,22 +102,17 @@ impl Intake {
         let admitted = self.uncounted.admit(store, limits).await?;
         report.group =
             store.group_for(project, report.related_action.as_ref()).await.map_err(fault)?;
-        let known = tokio::spawn({
-            let (store, report) = (store.clone(), report.clone());
-            async move { store.known_about(&report).await }
-        });
-        let of_the_tool = tokio::spawn({
-            let (store, account, tool) = (store.clone(), report.account, report.group);
-            async move { store.note_on_every_problem(account, tool).await }
-        });
+        // In a burst, all the time goes to confirming reports.
+        let known = (!self.uncounted.is_a_burst()).then(|| known::start_reading(store, &report));
         let added = store.add_report(&report, self.api.limits.retention()).await;
         admitted.count(store.clone()).await;
         // A write that fails may still have happened.
         added.map_err(fault).map_err(|_| Receipt::unconfirmed(NO_STORAGE))?;
 
-        let (Known { note, fixed_in }, of_the_tool) =
-            tokio::join!(if_in_time(known), if_in_time(of_the_tool));
-        let note = note.or(of_the_tool);
+        let Known { note, fixed_in } = match known {
+            Some(known) => known.await,
+            None => Known::default(),
+        };
         let receipt = Receipt::recorded(report.id, note.map(|note| note.as_written().into()));
         Ok(fixed_in.into_iter().fold(receipt, Receipt::with_fix))
     }
@@ -156,12 +149,6 @@ impl Intake {
             server_version: details.server_version,
         })
     }
-}
-
-/// A receipt is whole without it.
-async fn if_in_time<T: Default>(reading: JoinHandle<askback_store::Result<T>>) -> T {
-    let Ok(Ok(Ok(read))) = timeout(NOTE_GRACE, reading).await else { return T::default() };
-    read
 }
 
 impl FromRequestParts<Arc<Api>> for Intake {
