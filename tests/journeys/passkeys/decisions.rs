@@ -30,6 +30,7 @@ async fn the_signature_covers_the_question_the_choice_the_values_and_the_comment
     let ((asked, page), (other, other_page)) =
         (ask(&app, "Pay?").await, ask(&app, "Pay too?").await);
     assert!(page.texts("script").is_empty());
+    assert_says(app.last_mail().await.text, "can only refuse for you");
     let signing = page.submit("Pay", &TYPED).await;
     assert_eq!(signing.texts(".well"), ["Pay", "12", "By card"]);
 

@@ -49,6 +49,14 @@ impl QuestionMail<'_> {
         labels.map(|(index, label)| (label, self.link.url_of_option(self.web, index)))
     }
 
+    fn footer(&self) -> String {
+        let Shown { reader, question, .. } = self.shown;
+        match reader.needs_passkey(question) {
+            true => reader.words.mail_can_only_refuse(),
+            false => reader.words.do_not_forward(),
+        }
+    }
+
     fn short_context(&self) -> Option<&Text> {
         self.shown.context.filter(|context| {
             let written = context.as_written();

@@ -66,6 +66,8 @@ catalogue! {
 
     answer_needs_passkey => "Your answer needs your passkey, unless you refuse.",
         "Votre réponse exige votre clé d’accès, sauf si vous refusez.";
+    mail_can_only_refuse => "Your answer needs your passkey. Whoever has this mail can only refuse for you. Replies to it are not read.",
+        "Votre réponse exige votre clé d’accès. Quiconque a ce message ne peut que refuser à votre place. Les réponses par e-mail ne sont pas lues.";
     answer_on_its_page => "Nothing was answered: this needs your passkey. Answer it in your inbox.",
         "Aucune réponse n’a été envoyée\u{a0}: il faut votre clé d’accès. Répondez dans votre boîte de réception.";
     answer_with_passkey_at(link) => "It needs your passkey: {link}", "Il faut votre clé d’accès\u{a0}: {link}";
