@@ -55,6 +55,20 @@ async fn a_version_with_no_order_reopens_the_group_and_is_no_regression() {
 }
 
 #[tokio::test]
+async fn a_fix_is_known_to_have_failed_also_in_a_group_that_is_open_again_or_by_a_merge() {
+    let app = fixed_in("1.10.0").await;
+    report_from(&app, "").await;
+    report_from(&app, "1.11").await;
+    assert_fields!(app.group("save").await, {"regressed_in": "1.11"});
+
+    let app = fixed_in("1.10.0").await;
+    let later = report(json!({"related_action": "write", "server_version": "1.12"}));
+    app.agent.post("/v1/feedback", later).await;
+    app.triager().await.merge(&app.group("write").await, &app.group("save").await).await;
+    assert_fields!(app.group("save").await, {"status": "open", "regressed_in": "1.12"});
+}
+
+#[tokio::test]
 async fn the_page_takes_a_version_and_nothing_else() {
     let app = App::start().await;
     report_from(&app, "1.0").await;
@@ -67,6 +81,7 @@ async fn the_page_takes_a_version_and_nothing_else() {
     let saved = page.submit("Save", &[("status", "open"), ("fixed_in", " 1.1 ")]).await;
     assert_says(saved.text(), "Fixed in 1.1.");
     assert_fields!(report_from(&app, "1.0").await, {"fixed_in": "1.1"});
+    assert_says(saved.submit("Save", &[("fixed_in", "next")]).await.text(), "cannot be compared");
 }
 
 #[tokio::test]

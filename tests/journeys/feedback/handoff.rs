@@ -89,3 +89,22 @@ async fn an_issue_is_filled_in_within_githubs_limit_and_the_repository_is_rememb
     assert_eq!(page.attributes("#repository", "value"), ["acme/files"]);
     assert_eq!(page.texts("#handed-off a"), ["Its issue in acme/files"]);
 }
+
+#[tokio::test]
+async fn a_merge_keeps_a_duplicates_work_in_sight_and_hands_off_nothing() {
+    let app = App::start().await;
+    app.reports_on(1, "save").await;
+    app.reports_on(1, "write").await;
+    let (owner, triager) = (app.owner().await, app.triager().await);
+    let (original, duplicate) = (app.group("save").await, app.group("write").await);
+    let page = app.group_page(&owner, &duplicate).await;
+    page.submit("Open a GitHub issue", &[("repository", "acme/files")]).await;
+    triager.update(&duplicate, json!({"fix_url": "https://example.com/pull/1"})).await.unwrap();
+    triager.merge(&duplicate, &original).await;
+
+    assert_says(app.group_page(&owner, &original).await.text(), "1 report · Handed off");
+    let page = app.group_page(&owner, &duplicate).await;
+    assert_eq!(page.texts("#handed-off a"), ["Its issue in acme/files"]);
+    assert_says(page.texts("#group").concat(), "https://example.com/pull/1");
+    assert_fields!(app.group("save").await, {"handed_off_at": null});
+}

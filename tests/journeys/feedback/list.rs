@@ -41,6 +41,7 @@ async fn a_search_reads_earlier_reports_too_and_a_sorted_list_has_pages() {
     }
     let owner = app.owner().await;
     assert_eq!(listed(&app, &owner, "search=+LEDG++closing").await, ["save"]);
+    assert_eq!(listed(&app, &owner, "search=%22the+ledger%22").await, ["save"]);
     assert_eq!(listed(&app, &owner, "search=tool31").await, ["tool31"]);
     let none = owner.open(&app.web("/feedback?search=ledger+tool31")).await;
     assert_says(none.text(), "all of those words");

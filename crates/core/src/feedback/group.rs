@@ -66,6 +66,8 @@ pub struct Duplicate {
     pub action: Option<Text>,
     pub count: u64,
     pub heat: f64,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_handed_off: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -243,7 +245,8 @@ impl Group {
     pub(super) fn note_duplicate(&mut self, duplicate: &Self) {
         let Self { id, ref action, count, heat, .. } = *duplicate;
         self.last_at = self.last_at.max(duplicate.last_at);
-        let noted = Duplicate { id, action: action.clone(), count, heat };
+        let is_handed_off = duplicate.handoff.is_some();
+        let noted = Duplicate { id, action: action.clone(), count, heat, is_handed_off };
         match self.duplicates.iter_mut().find(|other| other.id == id) {
             Some(known) => *known = noted,
             None => self.duplicates.push(noted),
@@ -263,11 +266,11 @@ impl Group {
     fn reopen_for(&mut self, report: &Report) -> bool {
         let version = report.server_version.as_ref();
         let is_earlier = self.fixed_in.as_ref().and_then(|fix| fix.is_after(version));
-        let is_reopened = is_earlier != Some(true) && self.reopen();
-        if is_reopened && is_earlier == Some(false) {
+        // Also if a report with no version has reopened it already.
+        if is_earlier == Some(false) && self.regressed_in.is_none() {
             self.regressed_in = version.cloned();
         }
-        is_reopened
+        is_earlier != Some(true) && self.reopen()
     }
 
     /// For a count that has gone from `before` to `count`.

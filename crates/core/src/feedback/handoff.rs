@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use url::Url;
 
 use crate::people::EmailAddress;
 
@@ -35,14 +36,14 @@ impl FromStr for Repository {
 
     fn from_str(text: &str) -> Result<Self, InvalidRepository> {
         let text = text.trim();
-        let path =
-            text.split_once("github.com").map(|(_, path)| path.trim_start_matches([':', '/']));
-        let parts = Vec::from_iter(path.unwrap_or(text).trim_end_matches('/').split('/'));
+        let path = path_at_github(text);
+        let parts = Vec::from_iter(path.as_deref().unwrap_or(text).trim_matches('/').split('/'));
         let is_a_name = |name: &str, marks: &[u8]| {
             (1..=100).contains(&name.trim_matches('.').len())
                 && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || marks.contains(&byte))
         };
         match parts[..] {
+            ["orgs" | "users", ..] => Err(InvalidRepository),
             [owner, name, ref more @ ..] if more.is_empty() || path.is_some() => {
                 let name = name.strip_suffix(".git").unwrap_or(name);
                 let is_valid = is_a_name(owner, b"_-") && is_a_name(name, b"_.-");
@@ -51,6 +52,16 @@ impl FromStr for Repository {
             _ => Err(InvalidRepository),
         }
     }
+}
+
+fn path_at_github(address: &str) -> Option<String> {
+    let url = match address.contains("://") {
+        true => Url::parse(address),
+        // The colon is that of `git@github.com:owner/name`.
+        false => Url::parse(&format!("https://{}", address.replacen(':', "/", 1))),
+    };
+    let is_github = |url: &Url| matches!(url.host_str(), Some("github.com" | "www.github.com"));
+    url.ok().filter(is_github).map(|url| url.path().into())
 }
 
 impl fmt::Display for Repository {
@@ -69,9 +80,12 @@ mod tests {
             " acme/files.js ",
             "https://github.com/acme/files.js/issues",
             "git@github.com:acme/files.js.git",
+            "ssh://git@github.com:22/acme/files.js.git",
+            "GitHub.com/acme/files.js?tab=readme#top",
         ] {
             assert_eq!(typed.parse::<Repository>().unwrap().to_string(), "acme/files.js");
         }
+        assert!("acme/acme.github.com".parse::<Repository>().is_ok());
         for typed in [
             "",
             "acme",
@@ -79,6 +93,8 @@ mod tests {
             "acme/files?x=1",
             "example.com/acme/files",
             "https://example.com/a",
+            "https://example.com/github.com/acme/files",
+            "https://github.com/orgs/acme/projects/1",
         ] {
             assert!(typed.parse::<Repository>().is_err(), "{typed}");
         }

@@ -21,8 +21,9 @@ pub enum Sort {
 
 impl Search {
     pub fn new(text: &Text) -> Self {
+        let words = text.as_written().split_whitespace();
         let words =
-            text.as_written().split_whitespace().flat_map(|word| Text::line(word, usize::MAX));
+            words.flat_map(|word| Text::line(word.trim_matches(['"', '“', '”']), usize::MAX));
         Self(words.map(|word| word.likeness()).collect())
     }
 

@@ -90,6 +90,8 @@ impl Group {
             && !original.fixed_in.as_ref().is_some_and(|fix| self.is_wholly_before(fix))
         {
             original.reopen();
+            original.regressed_in =
+                original.fixed_in.as_ref().and_then(|fix| self.version_since(fix));
         }
         Ok(())
     }
@@ -102,6 +104,11 @@ impl Group {
         let earlier =
             self.versions.shares().iter().filter(|it| fix.is_after(Some(&it.name)) == Some(true));
         earlier.map(|share| share.count).sum::<u64>() == self.count
+    }
+
+    fn version_since(&self, fix: &FixedIn) -> Option<Text> {
+        let mut versions = self.versions.shares().iter().map(|it| &it.name);
+        versions.find(|version| fix.is_after(Some(version)) == Some(false)).cloned()
     }
 
     /// An earlier release did not note the time, and its last change is the best guess.

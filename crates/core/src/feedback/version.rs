@@ -1,8 +1,10 @@
 //! A server's version, and the one that has a fix.
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
 
+use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use crate::text::Text;
@@ -15,12 +17,20 @@ pub struct FixedIn(String);
 #[error("is not a version: use up to {} letters, digits and `.-+_`", FixedIn::LIMIT)]
 pub struct InvalidVersion;
 
-/// Semantic versions, Python's, and dates. The fields are in the order that they are compared in.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+/// Semantic versions, Python's, and dates.
 struct Version {
+    form: Form,
     /// With no zeros at the end, so that 1.2 is 1.2.0.
     numbers: Vec<u64>,
-    stage: Stage,
+    /// `None` for an ending such as `-canary`, which may come before its release or after it.
+    stage: Option<Stage>,
+}
+
+#[derive(PartialEq)]
+enum Form {
+    OneNumber,
+    Dotted,
+    Date,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -36,16 +46,18 @@ enum Stage {
 impl FixedIn {
     pub const LIMIT: usize = 64;
 
+    /// False for a name such as `main`.
+    pub fn has_an_order(&self) -> bool {
+        Version::read(&self.0).is_some()
+    }
+
     /// Whether that version is earlier. `None` if the two cannot be ordered.
     pub(super) fn is_after(&self, version: Option<&Text>) -> Option<bool> {
         let (fix, version) = (self.0.as_str(), version?.as_written());
-        // A bare number beside a dotted one may be a build's, or the start of a commit's hash.
-        let is_dotted = |text: &str| text.contains(['.', '-']);
-        let are_alike = is_dotted(fix) == is_dotted(version) || fix.len().min(version.len()) <= 3;
-        Version::read(fix)
-            .zip(Version::read(version))
-            .filter(|_| are_alike)
-            .map(|(fix, it)| it < fix)
+        if fix.eq_ignore_ascii_case(version) {
+            return Some(false);
+        }
+        Version::read(version)?.is_before(&Version::read(fix)?)
     }
 }
 
@@ -70,31 +82,66 @@ impl fmt::Display for FixedIn {
 impl Version {
     fn read(written: &str) -> Option<Self> {
         let written = written.to_ascii_lowercase();
-        let mut text = written.strip_prefix('v').unwrap_or(&written).split('+').next()?.to_owned();
-        if text.len() == "2027-01-04".len() && text.parse::<jiff::civil::Date>().is_ok() {
-            text = text.replace('-', ".");
-        }
-        let (release, rest) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-        let (word, counts) =
-            rest.split_at(rest.find(|c: char| !c.is_alphabetic()).unwrap_or(rest.len()));
-        let counts = match counts.strip_prefix(['.', '-']).unwrap_or(counts) {
-            "" => Vec::new(),
-            counts => numbers(counts)?,
-        };
-        let stage = match word {
-            "" => Stage::Release,
+        let text = written.strip_prefix('v').unwrap_or(&written).split('+').next()?;
+        let is_a_date = text.len() == "2027-01-04".len() && text.parse::<Date>().is_ok();
+        let text = if is_a_date { &text.replace('-', ".") } else { text };
+
+        let release = text.split(|c: char| !c.is_ascii_digit() && c != '.').next()?;
+        let (release, ending) = text.split_at(release.trim_end_matches('.').len());
+        let form = match release.contains('.') {
+            _ if is_a_date => Form::Date,
+            true => Form::Dotted,
+            false if ending.is_empty() => Form::OneNumber,
             // Or a commit's hash, such as `12a34`, would pass.
-            _ if !release.contains('.') => return None,
-            "dev" | "snapshot" => Stage::Development(counts),
-            "a" | "alpha" => Stage::Alpha(counts),
-            "b" | "beta" => Stage::Beta(counts),
-            "rc" | "pre" | "preview" => Stage::Candidate(counts),
-            "post" => Stage::Post(counts),
+            false => return None,
+        };
+        if ending == ".x" {
+            return None;
+        }
+        let mut numbers = numbers(release)?;
+        while numbers.pop_if(|last| *last == 0).is_some() {}
+        Some(Self { form, numbers, stage: Stage::read(ending) })
+    }
+
+    fn is_before(&self, other: &Self) -> Option<bool> {
+        if self.form != other.form && !self.can_pass_for(other) && !other.can_pass_for(self) {
+            return None;
+        }
+        match self.numbers.cmp(&other.numbers) {
+            Ordering::Equal => Some(self.stage.as_ref()? < other.stage.as_ref()?),
+            order => Some(order.is_lt()),
+        }
+    }
+
+    /// `2` is a version beside `1.9`, but `482` is a build's number, and a date is no version beside either.
+    fn can_pass_for(&self, dotted: &Self) -> bool {
+        dotted.form == Form::Dotted
+            && match self.form {
+                Form::Date => dotted.numbers.first() >= Some(&2000),
+                _ => self.numbers.first() < Some(&100),
+            }
+    }
+}
+
+impl Stage {
+    fn read(ending: &str) -> Option<Self> {
+        if ending.is_empty() {
+            return Some(Self::Release);
+        }
+        let ending = ending.trim_start_matches(['.', '-']);
+        let counts = ending.trim_start_matches(char::is_alphabetic);
+        let stage = match ending.strip_suffix(counts)? {
+            "dev" | "snapshot" => Self::Development,
+            "a" | "alpha" => Self::Alpha,
+            "b" | "beta" => Self::Beta,
+            "rc" | "pre" | "preview" => Self::Candidate,
+            "post" => Self::Post,
             _ => return None,
         };
-        let mut numbers = numbers(release.trim_end_matches(['.', '-']))?;
-        while numbers.pop_if(|last| *last == 0).is_some() {}
-        Some(Self { numbers, stage })
+        match counts.trim_start_matches(['.', '-']) {
+            "" => Some(stage(Vec::new())),
+            counts => numbers(counts).map(stage),
+        }
     }
 }
 
@@ -126,7 +173,7 @@ mod tests {
             "1.9.0+build.7",
             "1.10.0",
             "2.0.0.1",
-            "2026-12-01",
+            "2026.12.1",
             "2027.1.4",
         ];
         for (place, version) in rising.iter().enumerate() {
@@ -135,6 +182,17 @@ mod tests {
             }
         }
         assert_eq!(is_before("1.2", "v1.2.0"), Some(false));
+        assert_eq!(is_before("2026-12-01", "2027-01-04"), Some(true));
+        assert_eq!(is_before("2026-12-01", "2027.1"), Some(true));
+        assert_eq!(is_before("99", "100"), Some(true));
+    }
+
+    #[test]
+    fn an_unknown_ending_matters_only_beside_its_own_release() {
+        for version in ["1.4.1-next.3", "1.4.1-3-gabc123", "1.4.1-1", "1.4.1.post1.dev3"] {
+            let orders = ["1.4.0", "1.4.1", "2.0.0", version].map(|fix| is_before(version, fix));
+            assert_eq!(orders, [Some(false), None, Some(true), Some(false)], "{version}");
+        }
     }
 
     #[test]
@@ -145,9 +203,10 @@ mod tests {
             "3f2a1bc",
             "12a34",
             "1234567",
-            "1.1.0-5-gabc",
-            "1.1.0-canary.3",
+            "482",
+            "2026-11-01",
             "1.x",
+            "1.1.x",
             "1..2",
         ] {
             assert_eq!(is_before(version, "1.2.0"), None, "{version}");

@@ -59,6 +59,8 @@ catalogue! {
     bad_version(limit) => "Nothing was saved. Write a version, such as 1.4.2, of up to {limit} letters, digits and . - + _",
         "Rien n’a été enregistré. Écrivez une version, comme 1.4.2, d’au plus {limit} lettres, chiffres et . - + _";
     fixed_in_version(version) => "Fixed in {version}.", "Corrigé dans la version {version}.";
+    fix_has_no_order => "That cannot be compared with other versions, so any report reopens the group.",
+        "Elle ne peut être comparée à d’autres versions\u{a0}: tout signalement rouvre donc le groupe.";
     regression => "Regression", "Régression";
     regressed(fix, version) => "It was fixed in {fix}, and has been reported again from {version}.",
         "Corrigé dans la version {fix}, il a de nouveau été signalé depuis la version {version}.";

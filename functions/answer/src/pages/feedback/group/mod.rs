@@ -155,6 +155,11 @@ async fn page(web: &Web, own: &Own, mut shown: Shown) -> Result<Response, PageEr
 }
 
 impl GroupPage<'_> {
+    /// A duplicate keeps its own hand-off, until the whole has one. A merge never makes one: only a press does.
+    fn handed_off(&self) -> &Group {
+        if self.whole.handoff.is_some() { self.whole } else { self.group }
+    }
+
     /// To merge with what may be the same tool under another spelling.
     fn offers(&self) -> Vec<Offer<'_>> {
         self.merges(Group::resembles).take(MOST_OFFERS).collect()
