@@ -43,7 +43,7 @@ try {
   await phone.goto(new URL("/feedback", local.webUrl).href);
   const { project } = await seedProject(phone, local, usualReports);
   const desktop = await newPhone(browser, {
-    viewport: { width: 1200, height: 480 },
+    viewport: { width: 1200, height: 364 },
     isMobile: false,
     storageState: await phone.context().storageState(),
   });
