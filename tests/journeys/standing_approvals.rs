@@ -2,13 +2,13 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{A, Agent, App, B, Browser, OWNER, Page, assert_fields, assert_says};
+use crate::support::{A, Agent, App, B, Browser, OWNER, Page, assert_fields, assert_says, serial};
 
 const SCOPE: &str = "github: create_issue";
 
 async fn ask_with(agent: &Agent, mut body: Value) -> Value {
     (body["question"], body["wait_seconds"]) =
-        (format!("Open issue {}?", fastrand::u32(..)).into(), 0.into());
+        (format!("Open issue {}?", serial()).into(), 0.into());
     agent.post("/v1/questions", body).await.json
 }
 

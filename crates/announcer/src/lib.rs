@@ -8,7 +8,7 @@ mod rate_limits;
 use std::collections::HashMap;
 
 use askback_core::access::StackSecret;
-use askback_core::feedback::FeedbackSettings;
+use askback_core::feedback::{FeedbackSettings, Problems};
 use askback_core::limits::Limits;
 use askback_core::origin::Origin;
 use askback_core::people::Members;
@@ -42,13 +42,13 @@ impl Announcer {
     /// Names the records that the table failed, so that Lambda offers them again. Posts that would
     /// hold up the stream are left due, for [`Self::post_patiently`].
     pub async fn handle(&self, event: dynamodb::Event) -> DynamoDbEventResponse {
-        let mut groups: HashMap<_, Vec<_>> = HashMap::new();
+        let mut tools: HashMap<_, Vec<_>> = HashMap::new();
         let (mut posts, mut record_of) = (Vec::new(), HashMap::new());
         for dynamodb::EventRecord { change, .. } in event.records {
             match readable(News::read(change.new_image)) {
                 Some(News::Report(unfiled)) => {
-                    let group = groups.entry(unfiled.0.group).or_default();
-                    group.push((change.sequence_number, *unfiled));
+                    let reports = tools.entry(Problems::family_of(&unfiled.0)).or_default();
+                    reports.push((change.sequence_number, *unfiled));
                 }
                 Some(News::Post(post)) => {
                     record_of.entry(post.id).or_insert(change.sequence_number);
@@ -60,7 +60,7 @@ impl Announcer {
         let patience =
             Patience { until: self.store.now() + BATCH_PATIENCE, with_slow_webhooks: false };
         let (unfiled, unposted) = tokio::join!(
-            join_all(groups.into_values().map(|group| self.file_in_turn(group))),
+            join_all(tools.into_values().map(|reports| self.file_in_turn(reports))),
             self.post_all(posts, patience),
         );
         let unposted = unposted.iter().filter_map(|post| record_of.remove(post));
@@ -72,10 +72,10 @@ impl Announcer {
         self.post_all(posts, Patience { until, with_slow_webhooks: true }).await;
     }
 
-    /// Files the reports of one tool, and names those that the table failed.
-    async fn file_in_turn(&self, group: Vec<(SequenceNumber, Unfiled)>) -> Vec<SequenceNumber> {
+    /// Files the reports of one tool, under all its spellings, and names those that the table failed.
+    async fn file_in_turn(&self, reports: Vec<(SequenceNumber, Unfiled)>) -> Vec<SequenceNumber> {
         let mut failed = Vec::new();
-        for (sequence_number, report) in group {
+        for (sequence_number, report) in reports {
             if let Err(error) = self.file(&report).await {
                 tracing::error!(event = "announcement_interrupted", %error);
                 failed.push(sequence_number);

@@ -7,6 +7,12 @@ use crate::support::{App, Fault, Receiver, about, assert_fields, report, until};
 
 const DAY: i64 = 86_400;
 
+/// Of each group.
+async fn counts(app: &App) -> Vec<Value> {
+    let groups = app.triager().await.groups(json!({})).await;
+    groups.iter().map(|group| group["count"].clone()).collect()
+}
+
 #[tokio::test]
 async fn two_hundred_reports_are_one_group_and_four_alerts_however_the_stream_repeats() {
     let app = App::start().await;
@@ -28,13 +34,48 @@ async fn two_hundred_reports_are_one_group_and_four_alerts_however_the_stream_re
     }
     app.after(120).await;
 
-    let groups = app.triager().await.groups(json!({})).await;
-    assert_eq!(Vec::from_iter(groups.iter().map(|group| &group["count"])), [200]);
+    assert_eq!(counts(&app).await, [200]);
     let mut counts = Vec::from_iter(
         receiver.received().iter().map(|it| it.json["data"]["count"].as_u64().unwrap()),
     );
     counts.sort();
     assert_eq!(counts, [1, 3, 10, 100]);
+}
+
+#[tokio::test]
+async fn an_announcer_that_is_overtaken_joins_the_group_that_its_rival_made() {
+    const READ: &str = "GetItem GROUP#";
+    let app = App::start().await;
+    let file = async |batch| app.local.announcer().handle(batch).await.batch_item_failures;
+    let mut batches = Vec::new();
+    for _ in 0..2 {
+        while app.local.next_news().await.unwrap().is_some() {}
+        app.agent.report(about("save")).await;
+        batches.push(app.local.next_news().await.unwrap().unwrap());
+    }
+
+    // The first read finds no group. The second, which looks for a free id, comes after the rival's write.
+    app.wire.take();
+    app.wire.hold(READ).notify_one();
+    let second_read = app.wire.hold(READ);
+    let failures = tokio::join!(file(batches[0].clone()), async {
+        until(|| app.wire.count(READ) == 2).await;
+        let failures = file(batches[1].clone()).await;
+        second_read.notify_one();
+        failures
+    });
+    assert_eq!(failures, (vec![], vec![]));
+    assert_eq!(counts(&app).await, [2]);
+}
+
+#[tokio::test]
+async fn two_spellings_in_one_batch_make_one_group() {
+    let app = App::start().await;
+    for action in ["export_rows", "exportRows"] {
+        app.agent.report(about(action)).await;
+    }
+    app.local.pump().await.unwrap();
+    assert_eq!(counts(&app).await, [2]);
 }
 
 #[tokio::test]

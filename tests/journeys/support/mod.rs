@@ -14,6 +14,8 @@ mod team;
 mod telegram;
 mod wire;
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 pub(crate) use agent::{Agent, Reply};
 pub(crate) use app::{App, Mail};
 pub(crate) use authenticator::Authenticator;
@@ -44,6 +46,12 @@ pub(crate) use assert_fields;
 pub(crate) fn assert_says(text: impl ToString, phrase: &str) {
     let text = text.to_string();
     assert!(text.contains(phrase), "expected {phrase:?} in: {text}");
+}
+
+/// Makes a question differ from the last. A random number could repeat, or pass for a leaked code.
+pub(crate) fn serial() -> usize {
+    static NEXT: AtomicUsize = AtomicUsize::new(1);
+    NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
 /// Lets other tasks run until the condition holds. The bound only turns a hang into a failure.

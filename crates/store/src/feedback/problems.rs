@@ -53,7 +53,10 @@ impl Store {
 
     pub(super) async fn new_problem(&self, problems: &Problems) -> Result<Problem> {
         for id in problems.unused_ids() {
-            if self.get_item(Key::group(id)).await?.is_none() {
+            // A rival may have just begun this very problem. Taking its id fails the write, and the caller looks again.
+            if self.get_item(Key::group(id)).await?.is_none()
+                || self.get_item(Key::problem(problems.family, Some(id))).await?.is_some()
+            {
                 return Ok(problems.begin_as(id));
             }
         }
