@@ -55,9 +55,11 @@ function pagesIn(language: Language, usual: typeof invoice) {
 
     await submit(phone, "sms_minutes", "10");
     await ask({ ...variant(usual, 1), wait_seconds: 0 });
-    await submit(phone, "sms_minutes", "0");
+    // The new delay also sends the open question's text, which must not pass for the next one's.
+    await nextText(local, MOBILE, () => submit(phone, "sms_minutes", "0"));
     const asked = { ...variant(usual, 2), wait_seconds: 0 };
     const { text } = await nextText(local, MOBILE, () => ask(asked));
+    assert.ok(text.includes("(2)"), text);
     await telegram.postAbout(asked.question);
     await phone.goto(inbox);
     await look("inbox, offer and deliveries", "main:has(#offer) .waiting:has-text('Telegram')");
@@ -69,6 +71,7 @@ function pagesIn(language: Language, usual: typeof invoice) {
     const form = phone.locator("form", { hasText: number }).first();
     await form.locator("input[name=body]").fill(number);
     await press(form.getByRole("button"));
+    assert.ok(await phone.locator(".reply .good").isVisible(), await phone.innerText("main"));
     assert.partialDeepStrictEqual(await wait(id), { choice_index: 0, answered_via: "sms" });
 
     await local.textBack(MOBILE, "STOP");
